@@ -33,6 +33,7 @@ export async function openPage() {
   const page = await browser.newPage();
   await page.goto(site.url);
   await page.waitForSelector("body[data-status=done]");
+  await page.waitForSelector(".stand-in", { state: "detached" });
   return page;
 }
 

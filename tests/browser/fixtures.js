@@ -16,6 +16,7 @@ export class Playground {
   async open(yaml, status = "done") {
     await this.page.goto(this.url + (yaml ? tepid(["link", "-"], yaml) : ""));
     await this.settled(status);
+    await expect(this.page.locator(".stand-in")).toHaveCount(0);
   }
 
   async settled(status = "done") {

@@ -12,14 +12,36 @@ test("the site asks only its own folder for files, for the importer only on dema
   await playground.saved(() => playground.pick("Save the scenario"));
   expect(requested.filter((url) => !url.startsWith(playground.url))).toEqual([]);
   const files = requested.map((url) => url.slice(playground.url.length)).filter(Boolean);
-  expect(files.join()).toMatch(/worker_bg\.wasm.*importer_bg\.wasm/);
+  expect(files.join()).toMatch(/simulator\.js.*importer_bg\.wasm/);
+  expect(files.filter((file) => file.endsWith("page_bg.wasm"))).toHaveLength(1);
   expect(files.filter((file) => !/[-=][0-9a-f]{12,16}(\b|_)/.test(file))).toEqual([]);
   await expect.poll(() => page.workers().some((worker) => worker.url().includes("importer"))).toBe(false);
 });
 
 test("a worker from another build is refused, with a message", async ({ playground, page, context }) => {
   const body = 'self.wasm_bindgen = async () => postMessage({ Ready: { build: "another" } });';
-  await context.route("**/worker.js*", (route) => route.fulfill({ contentType: "text/javascript", body }));
-  await playground.open(undefined, "error");
-  await expect(page.getByRole("alert")).toContainText("has been updated");
+  await context.route("**/importer.js*", (route) => route.fulfill({ contentType: "text/javascript", body }));
+  await playground.open();
+  await playground.pick("Save the scenario");
+  await expect(page.getByText("has been updated")).toBeVisible();
+});
+
+test("the first result needs no later part, and one that cannot load gives a message and another try", async ({
+  playground,
+  page,
+  context,
+}) => {
+  await context.route("**/split_*.wasm", (route) => route.abort());
+  await page.goto(playground.url);
+  await playground.settled();
+  await playground.expectToMatchCommandLine();
+  await expect(page.getByRole("alert")).toContainText("could not be loaded");
+  await expect(page.getByRole("button", { name: "Copy link" })).toBeDisabled();
+  await page.getByRole("tab", { name: "Bill" }).click();
+  await expect(page.getByRole("tabpanel")).toBeEmpty();
+  await context.unrouteAll();
+  await playground.click("Try again");
+  await expect(page.getByRole("tabpanel").getByRole("table").first()).toBeVisible();
+  await expect(page.getByRole("button", { name: "Copy link" })).toBeEnabled();
+  await expect(page.getByRole("alert")).toBeHidden();
 });

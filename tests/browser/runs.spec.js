@@ -30,7 +30,7 @@ test("8.6 million requests run in under 64 MB and match the command line", async
 });
 
 test("a worker that cannot load gives a message, and another try works", async ({ playground, page, context }) => {
-  await context.route("**/worker_bg.wasm*", (route) => route.abort());
+  await context.route("**/simulator.js", (route) => route.abort());
   await playground.open(QUIET, "error");
   await expect(page.getByRole("alert")).toContainText("could not be loaded");
   await context.unrouteAll();

@@ -6,13 +6,13 @@ use tepid::scenario::view::{Theme, View};
 
 use crate::address::Address;
 use crate::browser::set_body_attribute;
-use crate::embed::Embedded;
 use crate::examples::Examples;
 use crate::form::Form;
-use crate::import::{Import, ImportDialog};
+use crate::import::Import;
+use crate::later::{self, Later};
 use crate::results::{Answer, sentence};
 use crate::run::Runner;
-use crate::share::{NewerEdition, Sharing};
+use crate::share::NewerEdition;
 use crate::state::{Activity, State};
 use crate::{address, chart};
 
@@ -43,7 +43,7 @@ pub fn App() -> impl IntoView {
         });
     });
     match embed {
-        Some(embed) => view! { <Embedded embed /> }.into_any(),
+        Some(embed) => later::embed(state, embed),
         None => view! { <Workbench /> }.into_any(),
     }
 }
@@ -54,15 +54,17 @@ fn Workbench() -> impl IntoView {
     provide_context(Address::follow(state));
     provide_context(Import::start(state));
     provide_context(Runner::start(state));
+    let later = Later::start(state);
+    provide_context(later);
     let broken_link = Memo::new(move |_| state.broken_link.get());
     view! {
         <header class="top">
             <h1>"Tepid"</h1>
             <p>"What does staying warm cost?"</p>
             <Examples />
-            <ImportDialog />
-            <Sharing />
+            {later.tools()}
         </header>
+        {later.failure()}
         {move || match broken_link.get() {
             Some(message) => view! {
                 <main class="broken">

@@ -14,38 +14,57 @@ use crate::browser::{blob, callback};
 
 const OUTDATED: &str = "Tepid has been updated since this page was opened. Reload it; your scenario is in the address";
 
+#[wasm_bindgen]
+extern "C" {
+    /// Of the script that loaded this module.
+    #[wasm_bindgen(thread_local_v2, js_namespace = ["import", "meta"], js_name = url)]
+    static SCRIPT_ADDRESS: String;
+}
+
 #[derive(Clone, Copy)]
 pub struct Program {
-    /// The name of its binary.
-    file: &'static str,
+    spawn: fn() -> Result<Worker, JsValue>,
     noun: &'static str,
 }
 
 impl Program {
-    pub const SIMULATOR: Self = Self { file: "worker", noun: "simulator" };
-    pub const IMPORTER: Self = Self { file: "importer", noun: "file reader" };
+    pub const SIMULATOR: Self = Self { spawn: spawn_simulator, noun: "simulator" };
+    pub const IMPORTER: Self = Self { spawn: spawn_importer, noun: "file reader" };
 
     fn unloadable(self) -> String {
-        format!("the {} could not be loaded. Check your connection; your scenario is safe", self.noun)
+        format!(
+            "the {} could not be loaded. Check your connection, or reload the page; your scenario is safe",
+            self.noun
+        )
     }
 
     fn crashed(self) -> String {
         format!("the {} crashed, perhaps for lack of memory. Your scenario is safe", self.noun)
     }
+}
 
-    fn spawn(self) -> Result<Worker, JsValue> {
-        let loader = format!("worker-loader.js?name={}&build={BUILD}", self.file);
-        if window().origin() != "null" {
-            return Worker::new(&loader);
-        }
-        // A sandboxed frame has no origin, and so may start a worker only from a blob.
-        let loader = Url::new_with_base(&loader, &document().url()?)?.href();
-        let script = format!("importScripts(self.loaderAddress = {})", serde_json::Value::from(loader));
-        let address = Url::create_object_url_with_blob(&blob(&script, "text/javascript")?)?;
-        let worker = Worker::new(&address);
-        Url::revoke_object_url(&address)?;
-        worker
+/// It runs the page's own module.
+fn spawn_simulator() -> Result<Worker, JsValue> {
+    let script = SCRIPT_ADDRESS.with(String::clone);
+    let worker = spawn(&Url::new_with_base("simulator.js", &script)?.href())?;
+    worker.post_message(&js_sys::Array::of2(&script.into(), &wasm_bindgen::module()))?;
+    Ok(worker)
+}
+
+fn spawn_importer() -> Result<Worker, JsValue> {
+    spawn(&Url::new_with_base(&format!("worker-loader.js?name=importer&build={BUILD}"), &document().url()?)?.href())
+}
+
+fn spawn(loader: &str) -> Result<Worker, JsValue> {
+    if window().origin() != "null" {
+        return Worker::new(loader);
     }
+    // A sandboxed frame has no origin, and so may start a worker only from a blob.
+    let script = format!("importScripts(self.loaderAddress = {})", serde_json::Value::from(loader));
+    let address = Url::create_object_url_with_blob(&blob(&script, "text/javascript")?)?;
+    let worker = Worker::new(&address);
+    Url::revoke_object_url(&address)?;
+    worker
 }
 
 /// Every worker's first message.
@@ -75,7 +94,7 @@ impl Bridge {
         program: Program,
         on_reply: impl Fn(Result<Reply, String>) + Clone + 'static,
     ) -> Result<Self, String> {
-        let worker = program.spawn().map_err(|_| program.unloadable())?;
+        let worker = (program.spawn)().map_err(|_| program.unloadable())?;
         let bridge =
             Self { program, worker, phase: Rc::new(RefCell::new(Phase::Loading(None))), traces: RefCell::default() };
         let (worker, phase, on_error) = (bridge.worker.clone(), bridge.phase.clone(), on_reply.clone());

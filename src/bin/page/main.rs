@@ -1,4 +1,4 @@
-//! The page. It edits and checks scenarios and draws results; the workers simulate.
+//! The page. It edits and checks scenarios and draws results; the workers simulate, and run this same module.
 
 mod address;
 mod app;
@@ -10,13 +10,18 @@ mod errand;
 mod examples;
 mod form;
 mod import;
+mod later;
 mod results;
 mod run;
 mod share;
 mod state;
 mod studies;
+mod worker;
 
 fn main() {
+    if web_sys::window().is_none() {
+        return worker::main();
+    }
     if let Some(loading) = leptos::prelude::document().get_element_by_id("loading") {
         loading.remove();
     }

@@ -57,13 +57,15 @@ fn holds_files(event: &DragEvent) -> bool {
 }
 
 impl Import {
-    /// Files can then be dropped anywhere on the page.
     pub fn start(state: State) -> Self {
         let (dialog, pasted, choices, keeps_scenario, phase, progress, result, unkept) = Default::default();
         let (errands, files) = (Errands::new(), RwSignal::new_local(Vec::new()));
-        let import =
-            Self { state, errands, dialog, files, pasted, choices, keeps_scenario, phase, progress, result, unkept };
         traces::follow(state);
+        Self { state, errands, dialog, files, pasted, choices, keeps_scenario, phase, progress, result, unkept }
+    }
+
+    /// Files can then be dropped anywhere on the page.
+    fn take_drops(self) {
         window_event_listener(ev::dragover, |event| {
             if holds_files(&event) {
                 event.prevent_default()
@@ -72,10 +74,9 @@ impl Import {
         window_event_listener(ev::drop, move |event| {
             if holds_files(&event) {
                 event.prevent_default();
-                import.add(listed(event.data_transfer().and_then(|data| data.files())));
+                self.add(listed(event.data_transfer().and_then(|data| data.files())));
             }
         });
-        import
     }
 
     pub fn get() -> Self {
@@ -219,6 +220,7 @@ impl Import {
 #[component]
 pub fn ImportDialog() -> impl IntoView {
     let (import, picker) = (Import::get(), NodeRef::<Input>::new());
+    import.take_drops();
     let is_empty = move || matches!(*import.phase.read(), Phase::Empty);
     let keep = move |event| {
         import.keeps_scenario.set(event_target_checked(&event));

@@ -17,6 +17,7 @@ use self::notice::Notice;
 pub use self::panels::Panels;
 use self::summary::{Comparison, Headline};
 use self::why::{Story, Why};
+use crate::later::Later;
 use crate::state::{Activity, State, Tab};
 use crate::studies::{Explore, FindBest, HowSure, WhyExpensive};
 
@@ -64,6 +65,20 @@ pub fn cells(texts: impl IntoIterator<Item = String>) -> AnyView {
     texts.into_iter().map(|text| view! { <td>{text}</td> }).collect_view().into_any()
 }
 
+/// Only [`Later`] may call this, or every tab joins the first download.
+pub fn any_tab(tab: Tab) -> AnyView {
+    match tab {
+        Tab::Why => view! { <Why /> }.into_any(),
+        Tab::Latency => view! { <Latency /> }.into_any(),
+        Tab::Bill => view! { <Bills /> }.into_any(),
+        Tab::Savings => view! { <WhyExpensive /> }.into_any(),
+        Tab::Explore => view! { <Explore /> }.into_any(),
+        Tab::Search => view! { <FindBest /> }.into_any(),
+        Tab::Sure => view! { <HowSure /> }.into_any(),
+        Tab::Config => view! { <ConfigToPaste /> }.into_any(),
+    }
+}
+
 #[component]
 pub fn Answer() -> impl IntoView {
     let state = State::get();
@@ -89,13 +104,7 @@ pub fn Answer() -> impl IntoView {
                     <div role="tabpanel" aria-label=move || shown.get().label()>
                         {move || match shown.get() {
                             Tab::Why => view! { <Why /> }.into_any(),
-                            Tab::Latency => view! { <Latency /> }.into_any(),
-                            Tab::Bill => view! { <Bills /> }.into_any(),
-                            Tab::Savings => view! { <WhyExpensive /> }.into_any(),
-                            Tab::Explore => view! { <Explore /> }.into_any(),
-                            Tab::Search => view! { <FindBest /> }.into_any(),
-                            Tab::Sure => view! { <HowSure /> }.into_any(),
-                            Tab::Config => view! { <ConfigToPaste /> }.into_any(),
+                            tab => expect_context::<Later>().tab(tab),
                         }}
                     </div>
                 </div>

@@ -10,7 +10,7 @@ use tepid::protocol::{BUILD, Order, Reply};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
-use crate::job::{Finished, Job, Step};
+use self::job::{Finished, Job, Step};
 
 /// The longest that the worker goes without looking at its messages.
 const SLICE_MS: f64 = 25.0;
@@ -109,7 +109,7 @@ fn start() -> Result<(), JsValue> {
     send(&Reply::Ready { build: BUILD.into() })
 }
 
-fn main() {
+pub fn main() {
     if let Err(error) = start() {
         wasm_bindgen::throw_val(error);
     }
