@@ -8,6 +8,8 @@ pub use defaults::{Basis, DefaultValue, Defaults, End, Preset, Source};
 pub use problem::{Problem, unknown};
 pub use read::{Section, Setting, Settings, text_of};
 
+use std::sync::OnceLock;
+
 use serde_json::Value;
 
 use crate::units::{Distribution, Time, Unit};
@@ -164,8 +166,7 @@ impl Knob {
             _ => high.0 / 2000.0,
         };
         let floor = if low.0 > 0.0 { low.0 } else { least };
-        let inner = unit.round_values().into_iter().map(measured).filter(|(at, _)| *at > floor && *at < high.0);
-        let inner: Vec<_> = inner.collect();
+        let inner = measured_round_values(unit).iter().filter(|(at, _)| *at > floor && *at < high.0).cloned().collect();
         [vec![low], inner, vec![high]].concat()
     }
 
@@ -180,10 +181,8 @@ impl Knob {
     /// Those strictly between two magnitudes, rising.
     pub fn round_values_between(&self, low: f64, high: f64) -> Vec<String> {
         let Some(unit) = self.unit() else { return Vec::new() };
-        unit.round_values()
-            .into_iter()
-            .filter(|text| unit.read(text).is_ok_and(|(at, _)| low < at && at < high))
-            .collect()
+        let between = measured_round_values(unit).iter().filter(|(at, _)| low < *at && *at < high);
+        between.map(|(_, text)| text.clone()).collect()
     }
 
     /// `current` with its typical value moved to `text`. A time that varies keeps its spread.
@@ -211,6 +210,13 @@ impl Knob {
             _ => text,
         }
     }
+}
+
+/// Worked out once for each unit, because every slider of the form asks.
+fn measured_round_values(unit: Unit) -> &'static [(f64, String)] {
+    static BY_UNIT: [OnceLock<Vec<(f64, String)>>; Unit::ALL.len()] = [const { OnceLock::new() }; _];
+    let measured = |text: String| Some((unit.read(&text).ok()?.0, text));
+    BY_UNIT[unit as usize].get_or_init(|| unit.round_values().into_iter().filter_map(measured).collect())
 }
 
 /// Declares a struct whose fields are knobs. A field's doc comment is its help.

@@ -41,6 +41,9 @@ pub enum Unit {
 }
 
 impl Unit {
+    pub const ALL: [Self; 7] =
+        [Self::Time, Self::Rate, Self::Size, Self::Count, Self::Number, Self::Share, Self::Vcpus];
+
     /// The magnitude and the spelling of `text`.
     pub fn read(self, text: &str) -> Result<(f64, String), String> {
         fn read<Q: Quantity>(text: &str) -> Result<(f64, String), String> {
@@ -114,7 +117,7 @@ mod tests {
 
     #[test]
     fn round_values_rise_and_their_spelling_reads_back() {
-        for unit in [Unit::Time, Unit::Rate, Unit::Size, Unit::Count, Unit::Number, Unit::Share, Unit::Vcpus] {
+        for unit in Unit::ALL {
             let mut previous = 0.0;
             for text in unit.round_values() {
                 let (magnitude, spelled) = unit.read(&text).unwrap();
