@@ -18,6 +18,8 @@
 
 pub mod random;
 
+pub mod sort;
+
 pub mod units;
 
 pub mod knob;

@@ -6,6 +6,7 @@ use super::{Background, Requests};
 use crate::backend::PipelineReport;
 use crate::scenario::{LatencyLimit, Target};
 use crate::sim::{Causes, Histogram};
+use crate::sort::sort_by;
 use crate::units::{Time, percent};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,7 +91,7 @@ impl Assessment {
             misses.push(Miss { drops_work: false, size: users.cold_share / allowed.max(1e-6), reason });
         }
         misses.extend(pipeline.and_then(Miss::of_pipeline));
-        misses.sort_by(|a, b| b.compare(a));
+        sort_by(&mut misses, |a, b| b.compare(a));
         misses.dedup();
         Self { met: misses.is_empty(), misses }
     }

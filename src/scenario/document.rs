@@ -9,6 +9,7 @@ use super::VERSION;
 use crate::edition::Edition;
 use crate::knob::{Problem, Section, Setting, knob, text_of, unknown};
 use crate::platform::PlatformKind;
+use crate::sort::sort_by;
 
 /// Keys that every option shares, so that their results can be set side by side.
 const SHARED_KEYS: [&str; 9] =
@@ -226,7 +227,8 @@ impl Document {
         let mut changed = self.clone();
         changed.set_variants(&[]);
         let mut set: Vec<_> = variant.set.iter().collect();
-        set.sort_by_key(|(path, _)| path.matches('.').count());
+        let depth = |path: &str| path.matches('.').count();
+        sort_by(&mut set, |(a, _), (b, _)| depth(a).cmp(&depth(b)));
         for (path, value) in set {
             let shared = SHARED_KEYS.contains(&path.split('.').next().unwrap_or_default());
             Problem::refuse_if(shared, path, "an option cannot change this, as all options share it")?;

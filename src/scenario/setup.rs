@@ -159,10 +159,11 @@ fn read_layers<'a>(root: &Section<'a>, names: &[String]) -> Result<Vec<(Layer, S
 
 fn read_overrides(root: &Section, edition: &Edition) -> Result<BTreeMap<String, Money>, Problem> {
     let prices = root.child("prices")?;
-    let read = |(id, rate): (&String, &Value)| {
+    let mut overrides = BTreeMap::new();
+    for (id, rate) in root.written("prices").and_then(Value::as_object).into_iter().flatten() {
         edition.list.price(id)?;
         let rate = crate::knob::text_of(rate).and_then(|text| Money::parse_rate(&text));
-        Ok((id.clone(), rate.map_err(|message| prices.problem(id, message))?))
-    };
-    root.written("prices").and_then(Value::as_object).into_iter().flatten().map(read).collect()
+        overrides.insert(id.clone(), rate.map_err(|message| prices.problem(id, message))?);
+    }
+    Ok(overrides)
 }

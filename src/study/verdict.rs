@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::report::{Report, mean};
 use crate::scenario::Target;
+use crate::sort;
 use crate::units::{Money, Quantity, grouped};
 
 /// A percentile needs this many requests beyond it before it says much (the rule of three).
@@ -44,16 +45,14 @@ fn reason(report: &Report) -> &str {
 /// The positions of the options, best first. Of those that cost exactly the same, the one that uses less of the free
 /// tier is better, and then the earlier.
 pub(super) fn ranking(options: &[Report]) -> Vec<usize> {
-    let mut ranking: Vec<usize> = (0..options.len()).collect();
-    ranking.sort_by(|&a, &b| {
+    sort::order(options.len(), &|a, b| {
         let (a, b) = (&options[a], &options[b]);
         let worst = a.target.misses.first().zip(b.target.misses.first());
         let by_miss = worst.map_or(b.target.met.cmp(&a.target.met), |(a, b)| a.compare(b));
         by_miss
             .then(a.runs.cost().total_cmp(&b.runs.cost()))
             .then(a.bill.without_free_tier.cmp(&b.bill.without_free_tier))
-    });
-    ranking
+    })
 }
 
 /// Whether `level` lies within two standard errors of the mean of `values`.

@@ -6,6 +6,7 @@ use super::profile::{Points, Profile};
 use super::recorded::Recorded;
 use super::schedule::{Schedule, Ticks};
 use crate::knob::{Kind, Knob, Problem, Section, Setting, Settings, knob};
+use crate::sort::sort_by;
 use crate::units::{Distribution, Rate, Share, Time};
 use crate::{choices, settings};
 
@@ -180,7 +181,7 @@ impl Setting for Moments {
     fn from_value(value: &Value, knob: &Knob) -> Result<Self, String> {
         let list = value.as_array().ok_or("expected a list of times, such as [0s, 1s, 10m]")?;
         let mut times = list.iter().map(|time| Time::from_value(time, knob)).collect::<Result<Vec<_>, _>>()?;
-        times.sort_unstable();
+        sort_by(&mut times, Time::cmp);
         Ok(Self(times.into()))
     }
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Lambda;
 use crate::sim::{Fleet, Pending, Role, Scheduler, Slot, TokenBucket, Workload};
+use crate::sort::sort_by;
 use crate::units::{Distribution, Time};
 
 /// A function can gain this many environments at once, and then as many again every ten seconds.
@@ -92,7 +93,7 @@ impl Environments {
         };
         let serving = fleet.instances().filter(|(_, it)| it.role == role && !it.retiring);
         let mut leaving: Vec<_> = serving.map(|(slot, it)| (it.load, slot)).collect();
-        leaving.sort_unstable();
+        sort_by(&mut leaving, Ord::cmp);
         leaving.into_iter().take(count as usize).for_each(|(_, slot)| fleet.retire(slot));
         self.owed = if on { self.provisioned } else { 0 };
     }
