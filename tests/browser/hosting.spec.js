@@ -45,3 +45,12 @@ test("the first result needs no later part, and one that cannot load gives a mes
   await expect(page.getByRole("button", { name: "Copy link" })).toBeEnabled();
   await expect(page.getByRole("alert")).toBeHidden();
 });
+
+test("a host that does not know wasm's media type serves the whole page", async ({ playground, page, context }) => {
+  await context.route("**/*.wasm", async (route) =>
+    route.fulfill({ response: await route.fetch(), contentType: "application/octet-stream" }),
+  );
+  await playground.open();
+  await playground.showTab("Bill");
+  await expect(page.getByRole("tabpanel").getByRole("table").first()).toBeVisible();
+});
