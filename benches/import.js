@@ -44,6 +44,19 @@ async function peakMegabytes(browser) {
 }
 
 /**
+ * Runs in the page. Gives a function that waits for the next paint, and tells the longest gap between the ticks of a
+ * timer, in milliseconds. No task took longer; the browser itself reports only those over 50 ms.
+ */
+function watchTasks() {
+  let [longest, latest] = [0, performance.now()];
+  setInterval(() => {
+    longest = Math.max(longest, performance.now() - latest);
+    latest = performance.now();
+  }, 10);
+  return () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(longest), 20)));
+}
+
+/**
  * The best of three, in seconds.
  * @param {() => Promise<number> | number} measure Milliseconds.
  */
@@ -53,9 +66,9 @@ async function best(measure) {
 
 const folder = mkdtempSync(join(tmpdir(), "tepid-"));
 const site = await serveSite();
-console.log(`${cpus()[0].model}, ${cpus().length} cores; best of 3\n`);
+console.log(`${cpus()[0].model}, ${cpus().length} cores; the best time of 3 runs, and the worst memory and task\n`);
 console.log(
-  "| Log | Requests | Command line | Page | Page's speed | Memory added | Page's own memory | With the browser's code |",
+  "| Log | Requests | Command line | Page | Page's speed | Page's own memory | With the browser's code | Longest task |",
 );
 console.log("|---|--:|--:|--:|--:|--:|--:|--:|");
 try {
@@ -68,14 +81,15 @@ try {
       execFileSync("target/release/tepid", ["import", path]);
       return performance.now() - start;
     });
-    let memory = "";
+    const worst = { own: 0, resident: 0, task: 0 };
     const inPage = await best(async () => {
       const browser = await chromium.launch(launchOptions);
       const page = await browser.newPage();
       await page.goto(site.url);
       await page.waitForSelector("body[data-status=done]");
       await page.getByRole("button", { name: "Import", exact: true }).click();
-      const [before, start] = [await peakMegabytes(browser), performance.now()];
+      const longestTask = await page.evaluateHandle(watchTasks);
+      const start = performance.now();
       await page.getByLabel("Files to import").setInputFiles(path);
       await page.waitForFunction(() => document.querySelector("dialog .preview"), null, {
         timeout: 120_000,
@@ -83,7 +97,9 @@ try {
       });
       const taken = performance.now() - start;
       const { resident, own } = await peakMegabytes(browser);
-      memory = [resident - before.resident, own, resident].map((size) => `${size.toFixed(0)} MB`).join(" | ");
+      worst.task = Math.max(worst.task, await longestTask.evaluate((read) => read()));
+      worst.own = Math.max(worst.own, own);
+      worst.resident = Math.max(worst.resident, resident);
       await browser.close();
       return taken;
     });
@@ -93,7 +109,8 @@ try {
       requests.toLocaleString("en"),
       ...times,
       `${((100 * native) / inPage).toFixed(0)}%`,
-      memory,
+      ...[worst.own, worst.resident].map((size) => `${size.toFixed(0)} MB`),
+      `${worst.task.toFixed(0)} ms`,
     ];
     console.log(`| ${cells.join(" | ")} |`);
   }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use serde_json::json;
 
 use super::config::{self, ConfigFile};
-use super::logs::{self, Meter, Recording, Tally};
+use super::logs::{self, Meter, Recording, Tally, Watched};
 use super::{Choices, Preview, Question, Stop, scenario};
 use crate::knob::Problem;
 use crate::scenario::{Document, MAX_BYTES, Scenario, VERSION, yaml};
@@ -23,14 +23,6 @@ pub struct Imported {
     pub document: Document,
     pub trace: Option<Trace>,
     pub preview: Preview,
-}
-
-struct Watched<R, F>(R, F);
-
-impl<R: Read, F: FnMut(usize)> Read for Watched<R, F> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|count| self.1(*count))
-    }
 }
 
 fn in_file(name: &str, stop: Stop) -> Stop {
@@ -83,10 +75,11 @@ pub fn import(
     for Input { name, bytes, .. } in inputs {
         let file = Watched(bytes, |count| {
             let hundredths = |bytes: u64| (100 * bytes / total.max(1)).min(100);
-            done += count as u64;
-            if hundredths(done) > hundredths(done - count as u64) {
+            done += count;
+            if hundredths(done) > hundredths(done - count) {
                 progress(hundredths(done) as f64 / 100.0);
             }
+            Ok(())
         });
         let read =
             others.take(&name, file).and_then(|log| log.map_or(Ok(()), |log| logs::read(log, &meter, &mut tally)));

@@ -130,30 +130,35 @@ fn curve_through(counts: &[u64]) -> Ogive {
     Ogive(knots.into_iter().map(|level| (level as u64, below[level])).collect())
 }
 
-fn curves(stretches: &[Stretch], mut gaps: impl Iterator<Item = Stretch>) -> BTreeMap<u64, Ogive> {
-    // For each key, the cases at each level, and the requests in crowded steps that tell nothing.
-    let mut tallies = vec![(vec![0; Ogive::LEVELS], 0); 65];
-    for stretch in stretches {
-        let ([between, sizes, inside], mean) =
-            (stretch.curve_keys().map(|key| key as usize), stretch.mean_gap().max(1.0));
-        let (mut left, mut clump, has_clumps) = (stretch.requests, 0.0, mean >= CLUMPS_FROM_MICROS);
-        while left > 0
-            && let Some(gap) = gaps.next()
-        {
-            (left, clump) = (left - gap.requests, clump + 1.0);
-            let mut note = |key: usize, number: f64| tallies[key].0[Ogive::level(number)] += 1;
-            if gap.requests > 1 {
-                tallies[between].1 += gap.requests;
-            } else if has_clumps && gap.length < LONGEST_GAP_IN_A_CLUMP {
-                note(inside, gap.length.as_seconds());
-            } else if stretch.requests > 1 {
-                note(between, gap.length.as_micros() / mean);
-                if has_clumps {
-                    note(sizes, std::mem::take(&mut clump));
-                }
+/// For each key of a curve: the cases at each level, and the requests in crowded steps that tell nothing.
+type Tallies = [(Vec<u64>, u64)];
+
+/// Takes the gaps of one stretch. Inlined, it would run once, and a browser optimises wasm only between calls.
+#[inline(never)]
+fn tally(stretch: Stretch, gaps: &mut impl Iterator<Item = Stretch>, tallies: &mut Tallies) {
+    let ([between, sizes, inside], mean) = (stretch.curve_keys().map(|key| key as usize), stretch.mean_gap().max(1.0));
+    let (mut left, mut clump, has_clumps) = (stretch.requests, 0.0, mean >= CLUMPS_FROM_MICROS);
+    while left > 0
+        && let Some(gap) = gaps.next()
+    {
+        (left, clump) = (left - gap.requests, clump + 1.0);
+        let mut note = |key: usize, number: f64| tallies[key].0[Ogive::level(number)] += 1;
+        if gap.requests > 1 {
+            tallies[between].1 += gap.requests;
+        } else if has_clumps && gap.length < LONGEST_GAP_IN_A_CLUMP {
+            note(inside, gap.length.as_seconds());
+        } else if stretch.requests > 1 {
+            note(between, gap.length.as_micros() / mean);
+            if has_clumps {
+                note(sizes, std::mem::take(&mut clump));
             }
         }
     }
+}
+
+fn curves(stretches: &[Stretch], mut gaps: impl Iterator<Item = Stretch>) -> BTreeMap<u64, Ogive> {
+    let mut tallies = vec![(vec![0; Ogive::LEVELS], 0); 65];
+    stretches.iter().for_each(|stretch| tally(*stretch, &mut gaps, &mut tallies));
     let telling = (0..).zip(tallies).filter(|(_, (counts, in_crowds))| counts.iter().sum::<u64>() > *in_crowds);
     telling.map(|(key, (counts, _))| (key, curve_through(&counts))).collect()
 }

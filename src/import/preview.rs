@@ -93,7 +93,11 @@ impl Gaps {
 
 impl Comparison {
     fn spelled(&self, whole_span_s: f64) -> String {
-        let (Self { option, exact, link, .. }, signed) = (self, |change: f64| format!("{:+.1}", change * 100.0));
+        let Self { option, exact, link, .. } = self;
+        let signed = |change: f64| match (change * 1000.0).round() {
+            0.0 => "0.0".into(),
+            tenths => format!("{:+.1}", tenths / 10.0),
+        };
         let part = (self.span_s < whole_span_s).then(|| format!(", first {}", rounded(self.span_s)));
         format!(
             "the bill moves {}% and the cold share {} points (“{option}”, no free tier{})",

@@ -15,10 +15,11 @@ pub const TITLE: &str = "My app";
 const LAYER: &str = "imported";
 const CHART_BARS: i64 = 120;
 /// The preview simulates no more than this, twice, so that it stays quick.
-const MOST_COMPARED: f64 = 2e6;
+const MOST_COMPARED: u64 = 2_000_000;
 
-fn written(time: String) -> Value {
-    time.replace([' ', ','], "").into()
+/// As a file would hold it, with every digit.
+fn written(time: Time) -> Value {
+    time.spelled().replace([' ', ','], "").into()
 }
 
 /// Replaces all the traffic: a log holds every request that the app got.
@@ -32,7 +33,7 @@ pub fn put_traffic(recording: &Recording, document: &mut Document) {
     layer["trace"] = json!({"file": format!("traffic-{}.trace", &id[..8]), "id": id});
     layer["profile"] = takes::chosen(fit::sketch(trace, *length), fit::gaps(trace, *length), &id).encode().into();
     document.edit(Scope::Base, "traffic", json!([layer]));
-    document.edit(Scope::Base, "duration", written(length.spelled()));
+    document.edit(Scope::Base, "duration", written(*length));
     // An example's story no longer holds.
     if gallery::all().values().any(|example| example.get("title") == document.get("title")) {
         document.edit(Scope::Base, "title", json!(TITLE));
@@ -57,7 +58,7 @@ pub fn put_platform(kind: PlatformKind, recording: &Recording, is_new: bool, doc
 fn distribution(timing: Timing, longest: Time) -> Value {
     let median = Time::MILLISECOND.scaled(timing.p50).clamp(Time::MILLISECOND, longest);
     let slow = Time::MILLISECOND.scaled(timing.p99).clamp(median, longest.min(median * 5000));
-    let [median, slow] = [median, slow].map(|time| written(time.rounded()));
+    let [median, slow] = [median, slow].map(|time| json!(time.written()));
     if median == slow { median } else { json!({"p50": median, "p99": slow}) }
 }
 
@@ -101,11 +102,21 @@ fn chart(trace: &Trace, length: Time) -> (Vec<u64>, f64) {
     (bars, width.as_seconds())
 }
 
+/// When [`MOST_COMPARED`] requests have come, if there are more.
+fn end_of_comparison(trace: &Trace) -> Option<Time> {
+    let mut left = MOST_COMPARED;
+    trace.counts().find_map(|(at, count)| {
+        let before = left;
+        left = left.saturating_sub(count);
+        (count > before).then(|| at + trace.step.scaled(before as f64 / count as f64))
+    })
+}
+
 fn compare(document: &Document, trace: &Trace, length: Time) -> Result<Comparison, Problem> {
-    let span = length.scaled((MOST_COMPARED / trace.requests as f64).min(1.0)).round_up_to(Time::SECOND);
+    let span = end_of_comparison(trace).unwrap_or(length).round_up_to(Time::SECOND);
     let run = |exact: bool| {
         let mut document = document.clone();
-        document.edit(Scope::Base, "duration", written(span.spelled()));
+        document.edit(Scope::Base, "duration", written(span));
         document.edit(Scope::Base, "free_tier", json!(false));
         document.edit(Scope::Base, &format!("traffic.{LAYER}.exact"), json!(exact));
         let Scenario { options, target, .. } = Scenario::read(&document)?;

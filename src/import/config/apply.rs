@@ -133,7 +133,7 @@ fn write_jobs(document: &mut Document, jobs: &[&Job], queues: &[&Queue]) {
         if let Some(index) = layers.iter().position(|layer| slug(layer) == job.name) {
             write(document, &job.timing.changes(&format!("traffic.{}", layers.remove(index))));
         } else if let Some((.., tasks)) = new.iter_mut().find(|it| (it.0, it.1) == (&job.timing, queue)) {
-            *tasks += job.at_once;
+            *tasks = tasks.saturating_add(job.at_once);
         } else {
             new.push((&job.timing, queue, job.at_once));
         }

@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqA
 
 use super::role::{Meaning, Role, meaning};
 use super::rows::{Row, Rows};
-use super::source::each_line;
+use super::source::{Meter, each_line};
 use super::stamp::Clock;
 use super::tally::Tally;
 use crate::import::Stop;
@@ -22,10 +22,11 @@ pub fn recognises(head: &str) -> bool {
     head.strip_prefix('[').map_or(head, str::trim_start).starts_with(['{', ']'])
 }
 
-pub fn read(mut text: impl BufRead, head: &str, tally: &mut Tally) -> Result<(), Stop> {
+pub fn read(mut text: impl BufRead, head: &str, meter: &Meter, tally: &mut Tally) -> Result<(), Stop> {
     let rows = Rows::new("JSON records", Clock::Calendar, tally)?;
     let mut reader = Reader {
         rows,
+        meter,
         row: Row::default(),
         path: String::new(),
         keys: HashMap::new(),
@@ -34,7 +35,7 @@ pub fn read(mut text: impl BufRead, head: &str, tally: &mut Tally) -> Result<(),
     };
     let is_record = |line: &str| line.starts_with('{') && serde_json::from_str::<IgnoredAny>(line).is_ok();
     if head.trim_start().lines().take(2).any(is_record) && !head.trim_start().starts_with('[') {
-        each_line(text, |line| {
+        each_line(text, meter, |line| {
             if Records(&mut reader).deserialize(&mut serde_json::Deserializer::from_str(line)).is_err() {
                 reader.rows.tally.skip("not valid JSON");
             }
@@ -57,6 +58,7 @@ pub fn read(mut text: impl BufRead, head: &str, tally: &mut Tally) -> Result<(),
 
 struct Reader<'a, 'b> {
     rows: Rows<'a, 'b>,
+    meter: &'a Meter,
     row: Row,
     /// The keys that lead to the value being read, joined by dots.
     path: String,
@@ -85,6 +87,7 @@ impl Reader<'_, '_> {
     }
 
     fn end_record(&mut self, is_statistic: bool) -> Result<(), Stop> {
+        self.meter.end_row();
         let [times, values] = std::mem::take(&mut self.series);
         for (time, value) in times.iter().zip(values) {
             self.row.clear();

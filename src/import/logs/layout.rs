@@ -1,5 +1,7 @@
 //! Finds the table in a file: its delimiter, its header, and the row at which its data begin.
 
+use std::collections::HashSet;
+
 use csv::ReaderBuilder;
 
 use super::role::{Role, meaning};
@@ -74,10 +76,12 @@ impl Layout {
             None => above.cloned().unwrap_or_default(),
         };
         header.resize(header.len().max(sample[0].len()), String::new());
-        for index in 0..header.len() {
-            if header[index].is_empty() || header[..index].contains(&header[index]) {
-                header[index] = format!("column {}", index + 1);
+        let mut taken = HashSet::new();
+        for (heading, number) in header.iter_mut().zip(1..) {
+            if heading.is_empty() || taken.contains(heading) {
+                *heading = format!("column {number}");
             }
+            taken.insert(heading.clone());
         }
         Some(Self { delimiter, is_cloud_front: fields.is_some(), title, header, sample })
     }

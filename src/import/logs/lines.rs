@@ -1,18 +1,21 @@
 //! Logs with a request on each line: Apache and nginx, AWS load balancers, and Lambda's REPORT lines.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::io::BufRead;
 
 use super::request::{Request, Start};
-use super::source::each_line;
+use super::source::{Meter, each_line};
 use super::stamp::{self, Clock, Stamp};
 use super::tally::{NOT_A_REQUEST, Tally};
 use crate::import::Stop;
 use crate::platform::PlatformKind;
 use crate::units::Time;
 
-pub fn read(text: impl BufRead, tally: &mut Tally) -> Result<(), Stop> {
-    each_line(text, |line| match parse(line) {
+/// How far into a line the time of a report is looked for.
+const MOST_WORDS: usize = 64;
+
+pub fn read(text: impl BufRead, meter: &Meter, tally: &mut Tally) -> Result<(), Stop> {
+    each_line(text, meter, |line| match parse(line) {
         Some(request) => tally.add(request),
         None => {
             tally.skip(NOT_A_REQUEST);
@@ -43,31 +46,36 @@ fn fields(mut rest: &str) -> impl Iterator<Item = &str> {
 }
 
 fn path_of(request_line: &str) -> &str {
-    request_line.split(' ').nth(1).unwrap_or_default()
+    request_line.split_ascii_whitespace().nth(1).unwrap_or_default()
 }
 
 fn seconds(text: &str) -> Option<Time> {
     text.parse().ok().filter(|seconds: &f64| *seconds >= 0.0).map(Time::from_seconds)
 }
 
-/// A busy log repeats each second many times over.
-fn stamp_of_second(text: &str) -> Option<Stamp> {
+/// Mostly `03/Mar/2031:09:15:42 +0100`. Reading that is slow, and a log repeats each minute many times over.
+fn access_stamp(text: &str) -> Option<Stamp> {
     thread_local! {
-        static LATEST: RefCell<(String, Option<Stamp>)> = RefCell::default();
+        static LATEST: Cell<([u8; 26], Option<Stamp>)> = Cell::default();
     }
-    LATEST.with_borrow_mut(|(known, stamp)| {
-        if known != text {
-            text.clone_into(known);
-            *stamp = stamp::written(text)[0];
-        }
-        *stamp
-    })
+    let Ok(mut minute @ [.., b':', _, _, b':', tens @ b'0'..=b'5', ones @ b'0'..=b'9', b' ', _, _, _, _, _]) =
+        <[u8; 26]>::try_from(text.as_bytes())
+    else {
+        return stamp::written(text)[0];
+    };
+    minute[18..20].fill(b'0');
+    if LATEST.get().0 != minute {
+        LATEST.set((minute, stamp::written(str::from_utf8(&minute).ok()?)[0]));
+    }
+    let seconds = Time::SECOND * u32::from(10 * (tens - b'0') + (ones - b'0'));
+    LATEST.get().1.map(|stamp| Stamp { at: stamp.at + seconds, ..stamp })
 }
 
 /// The common and combined formats, with anything before the time and perhaps a duration at the end.
 fn access(line: &str) -> Option<Request<'_>> {
     let quote = memchr::memchr(b'"', line.as_bytes())?;
-    let stamp = stamp_of_second(line[..quote].trim_ascii_end().strip_suffix(']')?.rsplit_once('[')?.1)?;
+    let before = line[..quote].trim_ascii_end().strip_suffix(']')?;
+    let stamp = access_stamp(&before[memchr::memrchr(b'[', before.as_bytes())? + 1..])?;
     let mut fields = fields(&line[quote..]);
     let path = path_of(fields.next()?);
     let mut request = Request { format: "Apache or nginx access log", stamp: Some(stamp), path, ..Request::default() };
@@ -135,7 +143,7 @@ pub fn lambda(duration_ms: f64, boot_ms: Option<f64>, memory_mib: Option<f64>) -
 fn report(line: &str) -> Option<Request<'_>> {
     let (before, report) = line.split_once("REPORT RequestId:").filter(|(before, _)| !before.ends_with('_'))?;
     let boot = labelled(report, "Init Duration:").or_else(|| labelled(report, "Restore Duration:"));
-    let words: Vec<_> = before.split([' ', '\t', '|']).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = before.split([' ', '\t', '|']).filter(|word| !word.is_empty()).take(MOST_WORDS).collect();
     let pairs = words.windows(2).map(|pair| pair.join(" "));
     let stamp =
         pairs.chain(words.iter().map(|word| (*word).into())).find_map(|text| match Clock::Calendar.read(&text) {

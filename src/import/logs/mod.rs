@@ -19,7 +19,7 @@ mod timings;
 
 use std::io::{BufReader, Cursor, Read};
 
-pub use source::Meter;
+pub use source::{Meter, Watched};
 pub use tally::{Recording, Tally};
 
 use self::layout::Layout;
@@ -45,12 +45,12 @@ pub fn read(file: impl Read, meter: &Meter, tally: &mut Tally) -> Result<(), Sto
         return Err(Stop::because("its lines end in a bare carriage return; save it with LF or CRLF line ends"));
     }
     if json::recognises(&head) {
-        json::read(text, &head, tally)?;
+        json::read(text, &head, meter, tally)?;
     } else {
         let has_lines = whole_lines.lines().any(|line| lines::parse(line).is_some());
         match Layout::find(whole_lines).filter(|layout| !has_lines || layout.has_known_header()) {
-            Some(layout) => table::read(text, &layout, tally)?,
-            None if has_lines => lines::read(text, tally)?,
+            Some(layout) => table::read(text, &layout, meter, tally)?,
+            None if has_lines => lines::read(text, meter, tally)?,
             None => return Err(unrecognised(&head)),
         }
     }

@@ -64,16 +64,17 @@ pub struct Request<'a> {
 
 impl Request<'_> {
     /// The last part of the path, without the query.
-    fn page(&self) -> &str {
-        let path = self.path.split('?').next().unwrap_or_default().trim_end_matches('/');
-        path.rsplit('/').next().unwrap_or_default()
+    fn page(&self) -> &[u8] {
+        let path = self.path.as_bytes().split(|it| *it == b'?').next().unwrap_or_default();
+        path.rsplit(|it| *it == b'/').find(|part| !part.is_empty()).unwrap_or_default()
     }
 
     /// Whether it is for a static file, and whether it is a keep-alive or a health check.
     pub fn is_static_and_is_ping(&self) -> (bool, bool) {
-        let (page, among) =
-            (self.page(), |names: &[&str], it: &str| names.iter().any(|name| name.eq_ignore_ascii_case(it)));
-        let is_static = page.rsplit_once('.').is_some_and(|(_, ending)| among(&STATIC_ENDINGS, ending));
+        let page = self.page();
+        let among = |names: &[&str], it: &[u8]| names.iter().any(|name| name.as_bytes().eq_ignore_ascii_case(it));
+        let dot = page.iter().rposition(|it| *it == b'.');
+        let is_static = dot.is_some_and(|dot| among(&STATIC_ENDINGS, &page[dot + 1..]));
         (is_static, among(&PING_PAGES, page) || PING_AGENTS.iter().any(|agent| self.agent.starts_with(agent)))
     }
 

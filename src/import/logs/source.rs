@@ -10,28 +10,41 @@ use crate::import::Stop;
 
 pub const BUFFER_BYTES: usize = 256 << 10;
 /// A missing line end or closing quote must not pull a whole file into memory.
-pub const LONGEST_ROW: u64 = 16 << 20;
+const LONGEST_ROW: u64 = 16 << 20;
 
-pub fn row_too_long() -> Stop {
-    Stop::because("a row is over the limit of 16 MB; a closing quote or a line end may be missing")
+/// Tells its function the size of each read. An error from that ends the reading.
+pub struct Watched<R, F>(pub R, pub F);
+
+impl<R: Read, F: FnMut(u64) -> Result<(), &'static str>> Read for Watched<R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        self.1(count as u64).map(|()| count).map_err(io::Error::other)
+    }
 }
 
 /// Counts the text of all the files of one import.
 #[derive(Default)]
-pub struct Meter(Cell<u64>);
+pub struct Meter {
+    total: Cell<u64>,
+    /// What has been read since a row last ended.
+    in_row: Cell<u64>,
+}
 
 impl Meter {
     pub const LIMIT: u64 = 2 << 30;
     pub const OVER_LIMIT: &str = "the import is over the limit of 2 GB";
-}
 
-struct Metered<'a, R>(R, &'a Meter);
+    fn add(&self, bytes: u64) -> Result<(), &'static str> {
+        self.total.update(|total| total + bytes);
+        // Only what came before this read is sure to be all of one row.
+        if self.in_row.replace(self.in_row.get() + bytes) > LONGEST_ROW {
+            return Err("a row is over the limit of 16 MB; a closing quote or a line end may be missing");
+        }
+        if self.total.get() > Self::LIMIT { Err(Self::OVER_LIMIT) } else { Ok(()) }
+    }
 
-impl<R: Read> Read for Metered<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (count, Meter(total)) = (self.0.read(buffer)?, self.1);
-        total.set(total.get() + count as u64);
-        if total.get() > Meter::LIMIT { Err(io::Error::other(Meter::OVER_LIMIT)) } else { Ok(count) }
+    pub(super) fn end_row(&self) {
+        self.in_row.set(0);
     }
 }
 
@@ -39,7 +52,9 @@ pub fn text_of<'a>(file: impl Read + 'a, meter: &'a Meter) -> io::Result<Box<dyn
     let mut file = BufReader::with_capacity(BUFFER_BYTES, file);
     let is_gzip = file.fill_buf()?.starts_with(&[0x1f, 0x8b]);
     let bytes: Box<dyn Read> = if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-    Ok(Box::new(Metered(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes), meter)))
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    meter.end_row();
+    Ok(Box::new(Watched(text, |count| meter.add(count))))
 }
 
 /// A stray byte in a URL must not lose the row.
@@ -48,16 +63,37 @@ pub fn lossy(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 }
 
 /// Calls `take` with each line that is not blank.
-pub fn each_line(mut text: impl BufRead, mut take: impl FnMut(&str) -> Result<(), Stop>) -> Result<(), Stop> {
-    let mut line = Vec::new();
-    while text.by_ref().take(LONGEST_ROW).read_until(b'\n', &mut line)? > 0 {
-        if line.len() as u64 == LONGEST_ROW {
-            return Err(row_too_long());
+pub fn each_line(
+    mut text: impl BufRead,
+    meter: &Meter,
+    mut take: impl FnMut(&str) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let mut straddling = Vec::new();
+    loop {
+        let buffer = text.fill_buf()?;
+        let whole = memchr::memrchr(b'\n', buffer).unwrap_or(0);
+        take_lines(&buffer[..whole], &mut take)?;
+        text.consume(whole + usize::from(whole > 0));
+        meter.end_row();
+        straddling.clear();
+        if text.read_until(b'\n', &mut straddling)? == 0 {
+            return Ok(());
         }
-        if !line.trim_ascii().is_empty() {
-            take(&lossy(line.trim_ascii()))?;
+        take_lines(&straddling, &mut take)?;
+        meter.end_row();
+    }
+}
+
+/// A browser optimises wasm only between calls, so this must stay out of the loop that runs once for a whole file.
+#[inline(never)]
+fn take_lines(bytes: &[u8], take: &mut impl FnMut(&str) -> Result<(), Stop>) -> Result<(), Stop> {
+    let (text, mut start) = (lossy(bytes), 0);
+    for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+        let line = text[start..end].trim_ascii();
+        if !line.is_empty() {
+            take(line)?;
         }
-        line.clear();
+        start = end + 1;
     }
     Ok(())
 }

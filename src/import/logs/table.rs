@@ -9,7 +9,7 @@ use super::layout::{Layout, is_comment};
 use super::number::period_named;
 use super::role::{Meaning, Role, meaning, simplified};
 use super::rows::{Row, Rows};
-use super::source::{LONGEST_ROW, lossy, row_too_long};
+use super::source::{Meter, lossy};
 use super::tally::Tally;
 use crate::import::{Stop, Topic};
 use crate::units::Time;
@@ -32,7 +32,7 @@ fn meanings(layout: &Layout, time: &TimeColumn) -> (Meaning, Vec<(usize, Meaning
     )
 }
 
-pub fn read(text: impl Read, layout: &Layout, tally: &mut Tally) -> Result<(), Stop> {
+pub fn read(text: impl Read, layout: &Layout, meter: &Meter, tally: &mut Tally) -> Result<(), Stop> {
     let time = TimeColumn::choose(layout, &mut tally.decisions)?;
     let amounts = if layout.is_cloud_front { Vec::new() } else { count_columns(layout, &time, &mut tally.decisions)? };
     let (of_time, mut others) = meanings(layout, &time);
@@ -45,14 +45,11 @@ pub fn read(text: impl Read, layout: &Layout, tally: &mut Tally) -> Result<(), S
     rows.counts.may_be_rates = layout.title.iter().any(|row| simplified(&row[0]) == "timeseriesid")
         || amounts.iter().any(|column| simplified(&layout.header[*column]).contains("rate"));
 
-    let mut reader = layout.reader().from_reader(text.take(LONGEST_ROW));
+    let mut reader = layout.reader().from_reader(text);
     let (mut record, mut row, mut time_text) = (ByteRecord::new(), Row::default(), String::new());
     let (mut title_rows, mut has_ended) = (layout.title.len(), false);
     while reader.read_byte_record(&mut record).map_err(std::io::Error::from)? {
-        if reader.get_ref().limit() == 0 {
-            return Err(row_too_long());
-        }
-        reader.get_mut().set_limit(LONGEST_ROW);
+        meter.end_row();
         let cell = |column: usize| lossy(record.get(column).unwrap_or_default().trim_ascii());
         if (0..record.len()).all(|column| cell(column).trim().is_empty()) {
             continue;

@@ -32,6 +32,7 @@ pub struct Tally<'a> {
     preview: Preview,
     skipped: BTreeMap<&'static str, u64>,
     formats: BTreeSet<&'static str>,
+    latest_format: &'static str,
     platforms: Vec<PlatformKind>,
     memories: BTreeMap<u32, u64>,
     sorter: Sorter,
@@ -54,6 +55,7 @@ impl<'a> Tally<'a> {
             preview: Preview::default(),
             skipped: BTreeMap::new(),
             formats: BTreeSet::new(),
+            latest_format: "",
             platforms: Vec::new(),
             memories: BTreeMap::new(),
             sorter: Sorter::default(),
@@ -111,7 +113,11 @@ impl<'a> Tally<'a> {
 
     pub(super) fn add(&mut self, request: Request) -> Result<(), Stop> {
         let duration = self.duration_of(&request)?;
-        self.formats.insert(request.format);
+        // Comparing addresses spares most rows a search by text.
+        if !std::ptr::eq(self.latest_format, request.format) {
+            self.latest_format = request.format;
+            self.formats.insert(request.format);
+        }
         self.platforms.extend(request.platform.filter(|kind| !self.platforms.contains(kind)));
         if let Some(reason) = self.reason_to_skip(&request) {
             self.timings.add_boot(duration.filter(|_| request.start == Start::Loading));
