@@ -63,8 +63,9 @@ impl Trace {
         let step = Unpacker::new(bytes.clone(), MAGIC.len()).next().map(|step| Time(step as i64));
         let step = step.filter(|step| (Time(1)..Time::NEVER).contains(step)).ok_or(DAMAGED)?;
         let trace = Self { bytes, step, requests: 0 };
-        let mut counts = trace.counts();
-        let requests = counts.try_fold(0, |sum: u64, (_, count)| sum.checked_add(count));
+        let (mut counts, mut latest) = (trace.counts(), None);
+        let requests = counts
+            .try_fold(0, |sum: u64, (at, count)| sum.checked_add(count).filter(|_| latest.replace(at) != Some(at)));
         let requests = requests.filter(|requests| *requests > 0 && counts.numbers.is_used_up()).ok_or(DAMAGED)?;
         Ok(Self { requests, ..trace })
     }

@@ -9,7 +9,7 @@ use super::{Change, ConfigFile, Job, Queue, Timing};
 use crate::export::config::slug;
 use crate::knob::{Problem, Setting, knob};
 use crate::platform::PlatformKind;
-use crate::scenario::{Document, Scenario, Scope, Variant};
+use crate::scenario::{Document, MAX_LAYERS, Scenario, Scope, Variant};
 use crate::traffic::ShapeKind;
 
 pub const CURRENT_SETUP: &str = "Current setup";
@@ -64,7 +64,7 @@ pub fn apply(files: &[ConfigFile], document: &mut Document) -> Result<(), Proble
     write(&mut edited, shared);
     // The request time belongs to the app as it runs today, not to the size that the scenario had.
     edited.edit(Scope::Base, "app.measured_on", document.get("app.measured_on").cloned().unwrap_or_default());
-    write_jobs(&mut edited, &jobs, &queues);
+    write_jobs(&mut edited, &jobs, &queues)?;
     let unused = service.is_none() && !queues.is_empty() && changes.is_empty() && fan_outs(&edited).is_empty();
     Problem::refuse_if(unused, "", "a queue needs tasks: add its cron.yaml, or a cron fan-out layer")?;
 
@@ -111,7 +111,7 @@ fn fan_outs(document: &Document) -> Vec<String> {
 }
 
 /// A job sets the timing of the fan-out layer that has its name. Others become layers, one for each timing and queue.
-fn write_jobs(document: &mut Document, jobs: &[&Job], queues: &[&Queue]) {
+fn write_jobs(document: &mut Document, jobs: &[&Job], queues: &[&Queue]) -> Result<(), Problem> {
     let named = |name: &str| queues.iter().copied().find(|queue| queue.name == name);
     let queue_of =
         |name: &str| named(name).or(named("default")).or(queues.first().copied().filter(|_| queues.len() == 1));
@@ -138,6 +138,8 @@ fn write_jobs(document: &mut Document, jobs: &[&Job], queues: &[&Queue]) {
             new.push((&job.timing, queue, job.at_once));
         }
     }
+    let message = format!("the jobs need {} layers, which is over the limit of {MAX_LAYERS}", new.len());
+    Problem::refuse_if(new.len() > MAX_LAYERS, "", message)?;
     let taken = document.layer_names();
     let names = (1..).map(|number| format!("{JOB_LAYER}{number}")).filter(|name| !taken.contains(name));
     for ((timing, queue, tasks), layer) in new.into_iter().zip(names) {
@@ -149,6 +151,7 @@ fn write_jobs(document: &mut Document, jobs: &[&Job], queues: &[&Queue]) {
         write(document, &timing.changes(&path));
         write_queue(document, &layer, queue);
     }
+    Ok(())
 }
 
 /// Traffic may come from another file, later.

@@ -16,6 +16,8 @@ use crate::import::Stop;
 /// Keys under which the AWS and Google tools put their records.
 const LISTS: [&str; 5] = ["events", "logEvents", "entries", "Datapoints", "MetricDataResults"];
 const MOST_KEYS: usize = 10_000;
+/// No key that means anything is longer.
+const LONGEST_PATH: usize = 200;
 
 pub fn recognises(head: &str) -> bool {
     let head = head.trim_start();
@@ -73,6 +75,9 @@ impl Reader<'_, '_> {
     fn set(&mut self, value: &dyn fmt::Display, text: Option<&str>) {
         if let Some(list) = ["Timestamps", "Values"].iter().position(|key| *key == self.path) {
             return self.series[list].push(value.to_string());
+        }
+        if self.path.len() > LONGEST_PATH {
+            return;
         }
         let known = self.keys.get(&self.path).copied();
         let meaning = known.unwrap_or_else(|| meaning(&self.path));

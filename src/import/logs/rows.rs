@@ -16,6 +16,7 @@ use crate::units::Time;
 
 /// Rows wait for one that shows the date order or the decimal mark. After this many, the user is asked.
 const MOST_WAITING: usize = 50_000;
+const MOST_WAITING_BYTES: usize = 32 << 20;
 /// The entries of one request lie close together, so older ids can be forgotten.
 const MOST_IDS: usize = 1 << 20;
 
@@ -85,6 +86,7 @@ pub struct Rows<'a, 'b> {
     dates: Convention,
     numbers: Convention,
     waiting: Vec<Row>,
+    waiting_bytes: usize,
     request_ids: HashSet<u64>,
 }
 
@@ -107,6 +109,7 @@ impl<'a, 'b> Rows<'a, 'b> {
             all_are_requests: false,
             expects_points: true,
             waiting: Vec::new(),
+            waiting_bytes: 0,
             request_ids: HashSet::new(),
         })
     }
@@ -116,7 +119,12 @@ impl<'a, 'b> Rows<'a, 'b> {
             Ok(values) => self.count(row, &values),
             Err(Undecided) => {
                 self.waiting.push(row.clone());
-                if self.waiting.len() < MOST_WAITING { Ok(()) } else { self.settle() }
+                self.waiting_bytes += row.cells.iter().chain(&row.amounts).map(String::len).sum::<usize>();
+                if self.waiting.len() < MOST_WAITING && self.waiting_bytes < MOST_WAITING_BYTES {
+                    Ok(())
+                } else {
+                    self.settle()
+                }
             }
         }
     }
@@ -124,6 +132,7 @@ impl<'a, 'b> Rows<'a, 'b> {
     fn settle(&mut self) -> Result<(), Stop> {
         self.dates.settle(None, &mut self.tally.decisions)?;
         self.numbers.settle(self.expects_points.then_some(0), &mut self.tally.decisions)?;
+        self.waiting_bytes = 0;
         std::mem::take(&mut self.waiting).iter().try_for_each(|row| self.take(row))
     }
 

@@ -132,7 +132,7 @@ fn cron(list: &[Value]) -> ConfigFile {
         }
     };
     let mut sheet = Sheet::without_service("App Engine cron.yaml");
-    jobs::read(list.iter().enumerate().map(entry).collect(), &mut sheet);
+    jobs::read(list.iter().enumerate().map(entry), &mut sheet);
     sheet.file
 }
 

@@ -117,7 +117,7 @@ impl Script {
         };
         if !schedules.is_empty() {
             let jobs = schedules.iter().enumerate().filter(|(index, (name, _))| is_last(*index, name));
-            jobs::read(jobs.map(entry).collect(), &mut sheet);
+            jobs::read(jobs.map(entry), &mut sheet);
         }
         Some(sheet.file)
     }

@@ -11,6 +11,8 @@ use crate::traffic::Calendar;
 const PING_WORDS: [&str; 9] =
     ["ping", "warm", "warmup", "warmer", "keepwarm", "keepalive", "alive", "health", "healthz"];
 
+const MOST_ENTRIES: usize = 1000;
+
 /// One schedule as a file has it.
 pub(super) struct Entry {
     pub key: String,
@@ -97,7 +99,11 @@ fn timing(when: When) -> (Timing, String) {
 }
 
 /// `entries` are all the schedules that there are, so without a ping among them there is none.
-pub(super) fn read(mut entries: Vec<Entry>, sheet: &mut Sheet) {
+pub(super) fn read(entries: impl IntoIterator<Item = Entry>, sheet: &mut Sheet) {
+    let mut entries: Vec<_> = entries.into_iter().take(MOST_ENTRIES + 1).collect();
+    for Entry { key, text, .. } in entries.split_off(entries.len().min(MOST_ENTRIES)) {
+        sheet.list(&key, text, Status::Unresolved, "Left out, with all that follow: the limit is 1,000 schedules.");
+    }
     if !entries.iter().any(|entry| entry.is_ping && entry.when.is_err()) {
         ["every", "schedule", "width"].iter().for_each(|knob| sheet.change(&format!("warm.cron.{knob}"), None));
     }

@@ -68,6 +68,6 @@ pub(super) fn read(root: &Value) -> Option<Result<ConfigFile, Problem>> {
         let zone = shown(&event["ScheduleExpressionTimezone"]);
         (!is_off(&event["Enabled"]) && !is_off(&event["State"])).then_some(jobs::Entry { zone, ..entry })
     };
-    jobs::read(members(&properties["Events"]).filter_map(schedule).collect(), &mut sheet);
+    jobs::read(members(&properties["Events"]).filter_map(schedule), &mut sheet);
     Some(Ok(sheet.file))
 }

@@ -8,7 +8,11 @@ use super::sheet::{is_placeholder, items, shown};
 
 /// References can form a loop, or multiply.
 const MAX_DEPTH: u32 = 24;
-const MAX_STEPS: u32 = 20_000;
+/// For one setting, so that a loop in it spoils no other.
+const MAX_STEPS: usize = 20_000;
+const MAX_STEPS_IN_ALL: usize = 10 * MAX_STEPS;
+/// Copying this much counts as a step.
+const BYTES_A_STEP: usize = 32;
 
 /// Files and stores are expected to answer, so what follows them is not a fallback that counts.
 fn is_kept_elsewhere(source: &str) -> bool {
@@ -17,16 +21,17 @@ fn is_kept_elsewhere(source: &str) -> bool {
 
 pub(super) struct Template<'a> {
     root: &'a Value,
-    steps: Cell<u32>,
+    steps: Cell<usize>,
+    last_step: Cell<usize>,
 }
 
 impl<'a> Template<'a> {
     pub fn new(root: &'a Value) -> Self {
-        Self { root, steps: Cell::new(0) }
+        Self { root, steps: Cell::new(0), last_step: Cell::new(MAX_STEPS) }
     }
 
     pub fn resolved(&self, value: &Value) -> Value {
-        self.steps.set(0);
+        self.last_step.set((self.steps.get() + MAX_STEPS).min(MAX_STEPS_IN_ALL));
         self.resolve(value, 0)
     }
 
@@ -40,8 +45,17 @@ impl<'a> Template<'a> {
     }
 
     fn may_go_on(&self, depth: u32) -> bool {
-        self.steps.update(|steps| steps.saturating_add(1));
-        depth < MAX_DEPTH && self.steps.get() < MAX_STEPS
+        self.steps.update(|steps| steps + 1);
+        depth < MAX_DEPTH && self.steps.get() < self.last_step.get()
+    }
+
+    fn charge_for(&self, text: &str) {
+        self.steps.update(|steps| steps + text.len() / BYTES_A_STEP);
+    }
+
+    fn copy(&self, value: &Value) -> Value {
+        self.charge_for(&value.to_string());
+        value.clone()
     }
 
     fn resolve(&self, value: &Value, depth: u32) -> Value {
@@ -49,11 +63,12 @@ impl<'a> Template<'a> {
         match value {
             // Running out of steps must not leave a reference looking like a setting, nor copy a large value again.
             _ if !self.may_go_on(depth) => json!("${too many references}"),
-            Value::String(text) => self.interpolate(text, depth).unwrap_or_else(|| value.clone()),
+            Value::String(text) => self.interpolate(text, depth).unwrap_or_else(|| self.copy(value)),
             Value::Array(values) => values.iter().map(inner).collect(),
-            Value::Object(members) => self
-                .intrinsic(value, depth)
-                .unwrap_or_else(|| members.iter().map(|(key, value)| (key, inner(value))).collect()),
+            Value::Object(members) => self.intrinsic(value, depth).unwrap_or_else(|| {
+                members.keys().for_each(|key| self.charge_for(key));
+                members.iter().map(|(key, value)| (key, inner(value))).collect()
+            }),
             _ => value.clone(),
         }
     }
@@ -74,9 +89,10 @@ impl<'a> Template<'a> {
             ("Not", [_]) => Some(json!(!truths()?[0])),
             ("And", _) => Some(json!(!truths()?.contains(&false))),
             ("Or", _) => Some(json!(truths()?.contains(&true))),
-            ("FindInMap", keys @ [_, _, _]) => {
-                keys.iter().try_fold(&self.root["Mappings"], |map, key| map.get(shown(&known(key)?))).cloned()
-            }
+            ("FindInMap", keys @ [_, _, _]) => keys
+                .iter()
+                .try_fold(&self.root["Mappings"], |map, key| map.get(shown(&known(key)?)))
+                .map(|it| self.copy(it)),
             _ => None,
         }
     }
@@ -84,12 +100,13 @@ impl<'a> Template<'a> {
     fn parameter(&self, name: &str) -> Option<Value> {
         let parameter = self.root["Parameters"].get(name)?;
         // The default of such a parameter names where its value is kept.
-        parameter.get("Default").filter(|_| !shown(&parameter["Type"]).starts_with("AWS::SSM")).cloned()
+        parameter.get("Default").filter(|_| !shown(&parameter["Type"]).starts_with("AWS::SSM")).map(|it| self.copy(it))
     }
 
     /// Replaces each `${...}`, the innermost first.
     fn interpolate(&self, text: &str, depth: u32) -> Option<Value> {
         let start = text.rfind("${")?;
+        self.charge_for(text);
         let (inside, after) = text[start + 2..].split_once('}')?;
         let mut sources = inside.split(',').map(str::trim).take_while(|source| !is_kept_elsewhere(source));
         let value = sources.find_map(|source| self.variable(source, depth))?;
