@@ -8,7 +8,7 @@ use crate::knob::{Problem, Setting};
 use crate::platform::PlatformKind;
 use crate::report::{Report, simulate};
 use crate::scenario::{Document, Part, Scenario, Scope, gallery};
-use crate::traffic::Trace;
+use crate::traffic::{SpanStart, Trace};
 use crate::units::{Distribution, Quantity, Time, Unit};
 
 pub const TITLE: &str = "My app";
@@ -34,6 +34,7 @@ pub fn put_traffic(recording: &Recording, document: &mut Document) {
     layer["profile"] = takes::chosen(fit::sketch(trace, *length), fit::gaps(trace, *length), &id).encode().into();
     document.edit(Scope::Base, "traffic", json!([layer]));
     document.edit(Scope::Base, "duration", written(*length));
+    document.edit(Scope::Base, "start", json!(recording.start.map(SpanStart::spelled)));
     // An example's story no longer holds.
     if gallery::all().values().any(|example| example.get("title") == document.get("title")) {
         document.edit(Scope::Base, "title", json!(TITLE));
@@ -139,13 +140,17 @@ pub fn preview(recording: &Recording, document: &Document) -> Result<Preview, Pr
         "The files do not say when in each {} the requests came, so they are spread at random. Real ones bunch more.",
         trace.step.spelled()
     );
+    let clock = match recording.start {
+        Some(start) => format!("Schedules go by the log's clock in UTC, which starts on {}.", start.spelled()),
+        None => "The files have no dates, so schedules take the first request as Monday at 00:00.".into(),
+    };
     let notes = [
         (trace.step > Time::SECOND, spread.as_str()),
         (
             preview.rows == 10_000 && preview.cold_share.is_some(),
             "Console downloads stop at 10,000 rows, so check the span.",
         ),
-        (document.as_value().to_string().contains("schedule"), "Schedules take the first request as Monday at 00:00."),
+        (document.as_value().to_string().contains("schedule"), &clock),
         (*length < Time::DAY, "Less than a day stands for the whole month here, nights and weekends included."),
         (preview.duration_ms.is_none(), "The files give no request times, so set the typical request yourself."),
     ];

@@ -17,7 +17,13 @@ pub trait Setting: Sized {
 
     fn read(section: &Section, knob: &Knob) -> Result<Self, Problem> {
         let value = section.take(knob)?.ok_or_else(|| section.problem(knob.key, "this needs a value"))?;
-        Self::from_value(value, knob).map_err(|message| section.problem(knob.key, message))
+        let setting = Self::from_value(value, knob).map_err(|message| section.problem(knob.key, message))?;
+        Ok(setting.starting_at(section.start))
+    }
+
+    /// A setting that goes by the clock takes note of [`Section::start`].
+    fn starting_at(self, _: Time) -> Self {
+        self
     }
 }
 
@@ -39,6 +45,8 @@ pub struct Section<'a> {
     defaults_path: String,
     defaults: Defaults,
     fingerprint: &'a RefCell<String>,
+    /// How long after Monday at 00:00 the span starts, for the settings that go by the clock.
+    pub start: Time,
 }
 
 fn join(path: &str, key: &str) -> String {
@@ -47,7 +55,12 @@ fn join(path: &str, key: &str) -> String {
 
 impl<'a> Section<'a> {
     pub fn root(value: &'a Value, defaults: Defaults, fingerprint: &'a RefCell<String>) -> Self {
-        Self { members: value.as_object(), path: String::new(), defaults_path: String::new(), defaults, fingerprint }
+        let (path, defaults_path, start) = Default::default();
+        Self { members: value.as_object(), path, defaults_path, defaults, fingerprint, start }
+    }
+
+    pub fn starting_at(&self, start: Time) -> Self {
+        Self { start, ..self.clone() }
     }
 
     /// The mapping under `key`. A missing one reads as all defaults.

@@ -26,6 +26,7 @@ pub use target::{LatencyLimit, Target};
 use crate::edition::Edition;
 use crate::knob::{Problem, knob};
 use crate::settings;
+use crate::traffic::SpanStart;
 use crate::units::Time;
 
 /// The format of files and links.
@@ -42,8 +43,11 @@ settings! {
         notes: String = knob("Notes").not_simulated(),
         /// Where the scenario's facts come from.
         source: String = knob("Source").not_simulated(),
-        /// How long to simulate, from a Monday at 00:00. The bill is scaled from this to a month of 30 days.
+        /// How long to simulate. The bill is scaled from this to a month of 30 days.
         duration: Time = knob("Time simulated").range("1s", "400d").slider("1h", "90d").main(),
+        /// The weekday and time at which the span begins, such as Tue 14:30. Schedules, daily traffic and the charts
+        /// go by this clock.
+        start: SpanStart = knob("Starts on"),
         /// Another seed draws other random traffic of the same kind.
         seed: u32 = knob("Random seed").range("0", "4294967295").slider("1", "10"),
     }

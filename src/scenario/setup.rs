@@ -47,6 +47,7 @@ impl Setup {
                 &SECTIONS.into_iter().chain(backend_names).collect::<Vec<_>>(),
             )?;
             let general = General::read_knobs(root)?;
+            let root = &root.starting_at(general.start.0);
             let (layers, sections): (Vec<_>, Vec<_>) = read_layers(root, &document.layer_names())?.into_iter().unzip();
             let backends = Backends::read(document.backend_kinds(), root, &sections)?;
             let app: App = root.child("app")?.read()?;

@@ -10,6 +10,7 @@ mod recorded;
 mod schedule;
 mod shape;
 mod sketch;
+mod start;
 mod stream;
 mod trace;
 
@@ -19,5 +20,6 @@ pub use recorded::{Recorded, TraceFile};
 pub use schedule::{Schedule, Ticks};
 pub use shape::{Backlog, Bursts, Cycle, FanOut, Moments, Shape, ShapeKind, TaskQueue, Visits};
 pub use sketch::{Ogive, Sketch, Stretch};
+pub use start::SpanStart;
 pub use stream::{Arrival, Arrivals, Stream, VisitId};
 pub use trace::{Spread, Trace};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::Cycle;
+use super::{Cycle, SpanStart};
 use crate::knob::{Kind, Knob, Setting, text_of};
 use crate::units::{Quantity, Rate, Time, greater};
 
@@ -100,7 +100,7 @@ impl Profile {
     }
 
     /// A cosine over each day, scaled so that the week averages `per_second`.
-    pub fn weekly(per_second: f64, cycle: &Cycle) -> Self {
+    pub fn weekly(per_second: f64, cycle: &Cycle, SpanStart(start): SpanStart) -> Self {
         const STEP: Time = Time::minutes(30);
         let weekday = per_second * 7.0 / (5.0 + 2.0 * cycle.weekend.0);
         let point = |(day, step): (u32, u32)| {
@@ -109,7 +109,15 @@ impl Profile {
             (Time::DAY * day + STEP * step, level * (1.0 + cycle.swing.0 * wave))
         };
         let steps = (0..7).flat_map(|day| (0..=48).map(move |step| (day, step)));
-        Self::repeating(&steps.map(point).collect::<Vec<_>>())
+        let mut points: Vec<_> = steps.map(point).collect();
+        // The part of the week before the start moves to its end.
+        let after = points.partition_point(|(at, _)| *at <= start);
+        let ((from, low), (to, high)) = (points[after - 1], points[after]);
+        let at_start = low + (high - low) * (start - from).per(to - from);
+        points[..after].iter_mut().for_each(|(at, _)| *at += Time::WEEK);
+        points.rotate_left(after);
+        let points = [(start, at_start)].into_iter().chain(points).chain([(start + Time::WEEK, at_start)]);
+        Self::repeating(&points.map(|(at, rate)| (at - start, rate)).collect::<Vec<_>>())
     }
 
     fn total(&self) -> f64 {

@@ -11,28 +11,33 @@ use super::Calendar;
 use crate::knob::{Kind, Knob, Setting, text_of};
 use crate::units::{Rate, Time};
 
-/// Time zero: a Monday, at midnight.
-const START: NaiveDateTime = NaiveDate::from_ymd_opt(2024, 1, 1).unwrap().and_time(NaiveTime::MIN);
+/// The midnight that begins the week of time zero.
+const MONDAY: NaiveDateTime = NaiveDate::from_ymd_opt(2024, 1, 1).unwrap().and_time(NaiveTime::MIN);
 
 /// A five-field Unix cron expression, read in the span's own time.
 #[derive(Clone, Debug)]
-pub struct Schedule(Rc<Cron>);
+pub struct Schedule {
+    cron: Rc<Cron>,
+    /// Time zero, counted from [`MONDAY`].
+    start: Time,
+}
 
 impl Schedule {
     /// The first firing at or after `time`.
     pub fn next_from(&self, time: Time) -> Time {
-        let from = START + TimeDelta::microseconds(time.round_up_to(Time::MINUTE).0);
-        let next = self.0.find_next_occurrence(&from, true).ok();
-        next.and_then(|next| (next - START).num_microseconds()).map_or(Time::NEVER, |at| Time(at).min(Time::NEVER))
+        let from = MONDAY + TimeDelta::microseconds((time + self.start).round_up_to(Time::MINUTE).0);
+        let next = self.cron.find_next_occurrence(&from, true).ok();
+        let micros = next.and_then(|next| (next - MONDAY).num_microseconds());
+        micros.map_or(Time::NEVER, |at| (Time(at) - self.start).min(Time::NEVER))
     }
 
     pub fn expression(&self) -> &str {
-        self.0.as_str()
+        self.cron.as_str()
     }
 
     /// None if it needs more than lists: `L`, `W`, `#`, or both days of the month and days of the week.
     pub fn calendar(&self) -> Option<Calendar> {
-        let pattern = &self.0.pattern;
+        let pattern = &self.cron.pattern;
         let both = !pattern.is_dom_wildcard() && !pattern.is_dow_wildcard();
         let some_of = |all: usize, values: Vec<u16>| if values.len() < all { values } else { Vec::new() };
         (!both && !pattern.days.has_modifiers() && !pattern.days_of_week.has_modifiers()).then(|| Calendar {
@@ -64,12 +69,16 @@ impl Setting for Schedule {
         let cron = parser.parse(&text).map_err(|error| {
             format!("“{text}” is not a five-field cron expression such as */4 8-18 * * 1-5 ({error})")
         })?;
-        let schedule = Self(Rc::new(cron));
+        let schedule = Self { cron: Rc::new(cron), start: Time::ZERO };
         if schedule.next_from(Time::ZERO) == Time::NEVER {
             Err(format!("“{text}” never fires"))
         } else {
             Ok(schedule)
         }
+    }
+
+    fn starting_at(self, start: Time) -> Self {
+        Self { start, ..self }
     }
 }
 

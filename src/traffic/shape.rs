@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::profile::{Points, Profile};
 use super::recorded::Recorded;
 use super::schedule::{Schedule, Ticks};
+use super::start::SpanStart;
 use crate::knob::{Kind, Knob, Problem, Section, Setting, Settings, knob};
 use crate::sort::sort_by;
 use crate::units::{Distribution, Rate, Share, Time};
@@ -189,8 +190,8 @@ impl Setting for Moments {
 #[derive(Clone, Debug)]
 pub enum Shape {
     Poisson(Steady),
-    Daily(Steady, Cycle),
-    Visits(Visits, Cycle),
+    Daily(Steady, Cycle, SpanStart),
+    Visits(Visits, Cycle, SpanStart),
     Bursts(Bursts),
     Spike(Spike),
     Ramp(Ramp),
@@ -237,10 +238,11 @@ impl ShapeKind {
     }
 
     pub fn read(self, layer: &Section) -> Result<Shape, Problem> {
+        let start = SpanStart(layer.start);
         Ok(match self {
             Self::Poisson => Shape::Poisson(Settings::read_knobs(layer)?),
-            Self::Daily => Shape::Daily(Settings::read_knobs(layer)?, Settings::read_knobs(layer)?),
-            Self::Visits => Shape::Visits(Settings::read_knobs(layer)?, Settings::read_knobs(layer)?),
+            Self::Daily => Shape::Daily(Settings::read_knobs(layer)?, Settings::read_knobs(layer)?, start),
+            Self::Visits => Shape::Visits(Settings::read_knobs(layer)?, Settings::read_knobs(layer)?, start),
             Self::Bursts => Shape::Bursts(Settings::read_knobs(layer)?),
             Self::Spike => Shape::Spike(Settings::read_knobs(layer)?),
             Self::Ramp => Shape::Ramp(Settings::read_knobs(layer)?),
@@ -261,8 +263,8 @@ impl Shape {
             Self::Poisson(Steady { rate }) | Self::Even(Steady { rate }) | Self::Bursts(Bursts { rate, .. }) => {
                 Profile::steady(rate.per_second())
             }
-            Self::Daily(Steady { rate }, cycle) | Self::Visits(Visits { rate, .. }, cycle) => {
-                Profile::weekly(rate.per_second(), cycle)
+            Self::Daily(Steady { rate }, cycle, start) | Self::Visits(Visits { rate, .. }, cycle, start) => {
+                Profile::weekly(rate.per_second(), cycle, *start)
             }
             &Self::Spike(Spike { peak, at, rise, hold, fall }) => {
                 let (peak, top) = (peak.per_second(), at + rise);
@@ -285,7 +287,7 @@ impl Shape {
 
     fn requests_a_start(&self) -> f64 {
         match self {
-            Self::Visits(visits, _) => (visits.pages * visits.parallel).into(),
+            Self::Visits(visits, ..) => (visits.pages * visits.parallel).into(),
             Self::Bursts(bursts) => bursts.size.into(),
             Self::FanOut(fan_out) => fan_out.tasks.into(),
             _ => 1.0,
@@ -315,7 +317,7 @@ impl Shape {
     /// How many visits or bursts are under way at the busiest time. Each takes memory.
     pub fn expected_open(&self, span: Time) -> f64 {
         let length = match self {
-            Self::Visits(visits, _) => visits.think.mean() * (visits.pages - 1),
+            Self::Visits(visits, ..) => visits.think.mean() * (visits.pages - 1),
             Self::Bursts(bursts) => bursts.length,
             _ => return 0.0,
         };
@@ -337,8 +339,8 @@ impl Shape {
     /// The time after which the shape repeats itself.
     pub fn period(&self) -> Option<Time> {
         match self {
-            Self::Daily(_, cycle) | Self::Visits(_, cycle) if cycle.weekend != Share(1.0) => Some(Time::WEEK),
-            Self::Daily(_, cycle) | Self::Visits(_, cycle) if cycle.swing != Share(0.0) => Some(Time::DAY),
+            Self::Daily(_, cycle, _) | Self::Visits(_, cycle, _) if cycle.weekend != Share(1.0) => Some(Time::WEEK),
+            Self::Daily(_, cycle, _) | Self::Visits(_, cycle, _) if cycle.swing != Share(0.0) => Some(Time::DAY),
             Self::Curve(Curve { points, repeat: true }) => points.0.last().map(|(time, _)| *time),
             Self::Recorded(recorded) if recorded.repeat => Some(recorded.profile.length()),
             Self::Even(Steady { rate }) if rate.count > 0.0 => Some(rate.period.scaled(1.0 / rate.count)),

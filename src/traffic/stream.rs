@@ -69,7 +69,7 @@ impl Stream {
         let punctual =
             |ticks| Source::Ticks { ticks, offset: Time::ZERO, jitter: Time::ZERO, width: 1, random: key.stream() };
         let source = match shape {
-            Shape::Visits(visits, _) => clusters(Pattern::Visit(visits.clone())),
+            Shape::Visits(visits, ..) => clusters(Pattern::Visit(visits.clone())),
             Shape::Bursts(bursts) => clusters(Pattern::Burst(bursts.clone())),
             Shape::Even(steady) => Ticks::at_rate(steady.rate).map_or(Source::Listed(Moments([].into())), punctual),
             Shape::FanOut(fan_out) => punctual(fan_out.runs()),

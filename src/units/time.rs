@@ -31,6 +31,7 @@ impl Time {
     pub const MONTH: Self = Self(30 * Self::DAY.0);
     /// Later than anything that happens (18 years), yet safe to add to.
     pub const NEVER: Self = Self(1 << 49);
+    pub const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
     pub const fn seconds(count: i64) -> Self {
         Self(count * 1_000_000)
@@ -95,12 +96,31 @@ impl Time {
         self.rounded().replace([' ', ','], "")
     }
 
-    /// As a moment in the span, which starts on a Monday: `Tue 09:30:05.250`, cut to what `resolution` can tell.
-    pub fn clock(self, resolution: Self) -> String {
-        let day = self.0 / Self::DAY.0;
-        let weekday = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"][day.rem_euclid(7) as usize];
-        let date = if day < 7 { weekday.to_owned() } else { format!("Day {}", day + 1) };
-        if resolution >= Self::DAY { date } else { format!("{date} {}", self.time_of_day(resolution)) }
+    /// As a moment in a span that begins `start` after Monday at 00:00: `Tue 09:30:05.250`, cut to what `resolution`
+    /// can tell.
+    pub fn clock(self, start: Self, resolution: Self) -> String {
+        let at = self + start;
+        let date = match self.day_number(start) {
+            ..=7 => Self::WEEKDAYS[(at.0 / Self::DAY.0).rem_euclid(7) as usize].to_owned(),
+            later => format!("Day {later}"),
+        };
+        if resolution >= Self::DAY { date } else { format!("{date} {}", at.time_of_day(resolution)) }
+    }
+
+    /// Counts the days of such a span from 1, with a new one at each midnight.
+    pub fn day_number(self, start: Self) -> i64 {
+        (self + start).0 / Self::DAY.0 - start.0 / Self::DAY.0 + 1
+    }
+
+    /// The time since midnight of `9:30` or `09:30:05`.
+    pub fn of_day(text: &str) -> Option<Self> {
+        let parts: Option<Vec<u8>> = text.split(':').map(|part| part.parse().ok()).collect();
+        let (hour, minute, second) = match parts?[..] {
+            [hour @ ..24, minute @ ..60] => (hour, minute, 0),
+            [hour @ ..24, minute @ ..60, second @ ..60] => (hour, minute, second),
+            _ => return None,
+        };
+        Some(Self::HOUR * hour.into() + Self::MINUTE * minute.into() + Self::SECOND * second.into())
     }
 
     pub fn time_of_day(self, resolution: Self) -> String {

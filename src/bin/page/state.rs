@@ -8,6 +8,7 @@ use tepid::report::{Charts, Report};
 use tepid::scenario::{Document, Published, Scenario, Target, gallery};
 use tepid::sim::Series;
 use tepid::study::Verdict;
+use tepid::traffic::SpanStart;
 use tepid::units::Time;
 
 /// A stretch of the span.
@@ -66,6 +67,7 @@ pub struct Plan {
     pub source: String,
     pub published: Vec<Published>,
     pub span: Time,
+    pub start: SpanStart,
     pub target: Target,
     /// Each option's fingerprint and expected number of requests.
     pub simulations: Vec<(String, f64)>,
@@ -81,6 +83,7 @@ impl Plan {
             source: general.source,
             published,
             span: general.duration,
+            start: general.start,
             target,
             simulations,
         })

@@ -9,7 +9,7 @@ use crate::traffic::{Spread, Trace};
 use crate::units::Time;
 
 const RUN_LENGTH: usize = 1 << 20;
-const LONGEST_SPAN: Time = Time(400 * Time::DAY.0);
+pub const LONGEST_SPAN: Time = Time(400 * Time::DAY.0);
 const MOST_BYTES: usize = 128 << 20;
 
 struct Run {
@@ -74,8 +74,9 @@ impl Sorter {
         Ok(())
     }
 
-    /// Everything in one trace at the finest step, which starts with the first request; and the first and last time.
-    pub fn merge(self, is_counts: bool) -> Option<(Trace, [Time; 2])> {
+    /// Everything in one trace at the finest step, which starts with the first request; and the first time, that
+    /// request's and the last time.
+    pub fn merge(self, is_counts: bool) -> Option<(Trace, [Time; 3])> {
         let (step, (first, last)) = (self.runs.iter().filter_map(|run| run.step).min()?, self.ends?);
         let phase = if is_counts { first } else { Time::ZERO };
         let nearest =
@@ -104,6 +105,6 @@ impl Sorter {
             Some((at - origin, count))
         });
         let trace = Trace::new(step, merged);
-        Some((trace, [nearest(first, step).min(origin), last]))
+        Some((trace, [nearest(first, step).min(origin), origin, last]))
     }
 }

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::decisions::Decisions;
 use super::request::{Request, Start};
-use super::sorter::Sorter;
+use super::sorter::{LONGEST_SPAN, Sorter};
 use super::stamp::{self, Stamp};
 use super::timings::Timings;
 use crate::import::{Choices, Preview, Stop, Topic};
 use crate::platform::PlatformKind;
-use crate::traffic::Trace;
+use crate::traffic::{SpanStart, Trace};
 use crate::units::{Quantity, Time};
 
 pub(super) const NOT_A_REQUEST: &str = "not a request";
@@ -21,6 +21,8 @@ const STEPS: [Time; 4] = [Time::MINUTE, Time::SECOND, Time::MILLISECOND, Time(1)
 pub struct Recording {
     /// The arrivals and the time that they cover. A log without times has none.
     pub traffic: Option<(Trace, Time)>,
+    /// What a clock in UTC showed at the first arrival, if the files have dates.
+    pub start: Option<SpanStart>,
     pub platform: Option<PlatformKind>,
     pub memory_mib: Option<u32>,
     pub preview: Preview,
@@ -176,7 +178,10 @@ impl<'a> Tally<'a> {
         preview.skipped_because = self.skipped.into_iter().map(|(reason, rows)| (reason.into(), rows)).collect();
         preview.decisions = self.decisions.made;
         self.timings.report(&mut preview);
-        let traffic = sorter.merge(step_of_counts.is_some()).map(|(trace, [first, last])| {
+        let mut start = None;
+        let traffic = sorter.merge(step_of_counts.is_some()).map(|(trace, [first, origin, last])| {
+            // Times that count from the start of a file land in 1970, and show no clock.
+            start = (origin > LONGEST_SPAN).then(|| SpanStart::of_unix(origin));
             (preview.first, preview.last) = (Some(stamp::spelled(first)), Some(stamp::spelled(last)));
             preview.zone = match self.zone {
                 None => "as the file gives it".into(),
@@ -197,6 +202,6 @@ impl<'a> Tally<'a> {
         }
         let platform = if let [only] = self.platforms[..] { Some(only) } else { None };
         let memory_mib = self.memories.into_iter().max_by_key(|(_, count)| *count).map(|(size, _)| size);
-        Ok(Some(Recording { traffic, platform, memory_mib, preview }))
+        Ok(Some(Recording { traffic, start, platform, memory_mib, preview }))
     }
 }

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tepid::import::{Choices, Preview, Topic};
+use tepid::import::{Choices, Figures, Preview, Topic};
 
 use super::{answers, read, read_with, sample, stop, try_files};
 use crate::support::assert_says;
@@ -155,4 +155,21 @@ fn a_file_that_gives_no_traffic_is_refused_with_the_cause() {
     }
     let unclosed = format!("time,path\n2031-03-03 08:15:45,/\n2031-03-03 08:15:46,\"{}", "x\n".repeat(9 << 20));
     assert_says(&stop(unclosed).to_string(), "closing quote");
+}
+
+#[test]
+fn a_change_too_small_to_show_has_no_sign() {
+    let mut preview = read(sample("apache.log")).preview;
+    let comparison = preview.comparison.as_mut().unwrap();
+    comparison.exact = Figures { monthly: 100.0, cold_share: 0.5 };
+    comparison.link = Figures { monthly: 98.5, cold_share: 0.4999 };
+    assert_says(&preview.facts().pop().unwrap().1, "moves -1.5% and the cold share 0.0 points");
+}
+
+#[test]
+fn access_logs_keep_each_second_and_offset() {
+    let stamps = ["09:15:07 +0000", "09:15:59 +0000", "09:15:07 -0001", "09:16:00 +0000", "09:15:99 +0000"];
+    let imported = read(stamps.map(|it| format!("a - - [03/Mar/2031:{it}] \"GET / HTTP/1.1\" 200 1\n")).concat());
+    let seconds: Vec<_> = imported.trace.unwrap().counts().map(|(at, _)| at.as_seconds()).collect();
+    assert_eq!((seconds, imported.preview.skipped), (vec![0.0, 52.0, 53.0, 60.0], 1));
 }

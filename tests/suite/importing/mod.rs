@@ -1,7 +1,10 @@
 //! Imports. The samples in `tests/samples` are invented, and small enough to add up by eye.
 
+mod clock;
 mod command_line;
 mod formats;
+mod fuzz;
+mod limits;
 mod questions;
 mod replay;
 mod spellings;

@@ -6,6 +6,7 @@ defaults:
   source: {value: ""}
   seed: {value: 1}
   duration: {value: 7d}
+  start: {value: "Mon 00:00"}
   free_tier: {value: true}
   free_tier_used: {value: 0}
   copies: {value: 1}

@@ -1,5 +1,6 @@
 //! From values to pixels, and the round values that label an axis.
 
+use tepid::traffic::SpanStart;
 use tepid::units::Time;
 
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +49,7 @@ pub fn latency_ticks(low: f64, high: f64) -> Vec<f64> {
 }
 
 /// At most `room` round moments in the window, with their labels.
-pub fn time_ticks((from, to): (Time, Time), room: f64) -> Vec<(Time, String)> {
+pub fn time_ticks((from, to): (Time, Time), SpanStart(start): SpanStart, room: f64) -> Vec<(Time, String)> {
     let of = |unit: Time, counts: &'static [u32]| counts.iter().map(move |count| unit * *count);
     let mut steps = of(Time::MILLISECOND, &[10, 20, 50, 100, 200, 500])
         .chain(of(Time::SECOND, &[1, 2, 5, 10, 15, 30]))
@@ -56,11 +57,12 @@ pub fn time_ticks((from, to): (Time, Time), room: f64) -> Vec<(Time, String)> {
         .chain(of(Time::HOUR, &[1, 2, 3, 6, 12]))
         .chain(of(Time::DAY, &[1, 2, 7, 14, 28, 56, 112]));
     let step = steps.find(|step| (to - from).per(*step) <= room).unwrap_or(Time::DAY * 200);
-    let first = from.round_up_to(step);
+    let since_midnight = start - start.round_down_to(Time::DAY);
+    let first = (from + since_midnight).round_up_to(step) - since_midnight;
     let label = |at: Time| match at {
-        _ if step >= Time::DAY && to > Time::WEEK => format!("Day {}", at.0 / Time::DAY.0 + 1),
-        _ if at == first || at == at.round_down_to(Time::DAY) => at.clock(step),
-        _ => at.time_of_day(step),
+        _ if step >= Time::DAY && to + since_midnight > Time::WEEK => format!("Day {}", at.day_number(start)),
+        _ if at == first || (at + start).0 % Time::DAY.0 == 0 => at.clock(start, step),
+        _ => (at + start).time_of_day(step),
     };
     (0..).map(|count| first + step * count).take_while(|at| *at < to).map(|at| (at, label(at))).collect()
 }

@@ -88,7 +88,9 @@ pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
     let selection = move || drag_start.get().zip(cursor.get()).map(|(a, b)| (a.min(b), (a - b).abs()));
     let axis = move |painter: &Painter| {
         let scale = Scale::time(window.get(), painter.across());
-        for (at, label) in time_ticks(window.get(), (painter.width - GUTTER) / 90.0) {
+        for (at, label) in
+            time_ticks(window.get(), state.with_results(|results| results.plan.start), (painter.width - GUTTER) / 90.0)
+        {
             painter.axis_label(&label, scale.pixel(at.as_micros()), 10.0);
         }
     };
@@ -181,7 +183,8 @@ impl TimeChart {
                 let (from, to) = frame.window;
                 let bucket = frame.series.bucket_at(from + (to - from).scaled(share));
                 let start = frame.series.edge(bucket);
-                let clock = start.clock((frame.series.edge(bucket + 1) - start).min(Time::HOUR));
+                let clock =
+                    start.clock(frame.results.plan.start.0, (frame.series.edge(bucket + 1) - start).min(Time::HOUR));
                 Some(format!("{clock} · {}", (self.readout)(frame, bucket)))
             })
         };

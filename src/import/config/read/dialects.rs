@@ -71,9 +71,9 @@ pub(super) fn scheduler(text: &str) -> Result<When, String> {
 }
 
 fn clock(text: &str) -> Option<u16> {
-    let (hour, minute) = text.split_once(':')?;
-    let (hour, minute) = (hour.parse::<u16>().ok()?, minute.parse::<u16>().ok()?);
-    (hour < 24 && minute < 60).then(|| hour * 60 + minute)
+    Time::of_day(text)
+        .filter(|time| *time == time.round_down_to(Time::MINUTE))
+        .map(|time| time.per(Time::MINUTE) as u16)
 }
 
 /// The positions in `names` of a list of names, which may be written in full.
