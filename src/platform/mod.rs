@@ -18,14 +18,14 @@ pub use services::Services;
 
 use crate::knob::{Knob, Problem, Section, Settings, knob};
 use crate::pricing::Charge;
-use crate::sim::{Simulation, Usage, Workload};
+use crate::sim::{Simulation, Usage, Warm, Workload};
 use crate::units::{Quantity, Size, Time, Vcpus};
 
 /// The facts about a platform that do not depend on its settings.
 #[derive(Debug)]
 pub struct About {
-    /// The platform's own name for `warm.resident`, if it has such a thing.
-    pub resident: Option<&'static str>,
+    /// `warm.resident` under the platform's own name, if it has such a thing.
+    pub resident: Option<Knob>,
     /// The resident instances that it has even if none is asked for.
     pub least_resident: u32,
     /// A ping interval safely inside its idle lifetime, if its instances can go cold.
@@ -37,6 +37,13 @@ pub struct About {
     pub historical: bool,
     /// What a real bill may hold that Tepid's does not.
     pub left_out: &'static str,
+}
+
+/// `warm.resident`, with a slider that ends at `most`.
+const fn resident_knob(label: &'static str, most: &'static str) -> Option<Knob> {
+    let mut knob = Warm::KNOBS[0].slider("0", most);
+    knob.label = label;
+    Some(knob)
 }
 
 /// What a search for the best setup tries, besides the size and the ping interval.

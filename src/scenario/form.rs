@@ -121,7 +121,13 @@ impl Document {
             }
             Part::App => collect(&root.child("app")?, App::KNOBS, &mut fields),
             Part::Platform => collect(&root.child("platform")?, self.platform_kind()?.knobs(), &mut fields),
-            Part::Warm => collect(&root.child("warm")?, Warm::KNOBS, &mut fields),
+            Part::Warm => {
+                collect(&root.child("warm")?, Warm::KNOBS, &mut fields)?;
+                if let Some(own) = &self.platform_kind()?.about().resident {
+                    fields.iter_mut().filter(|field| field.knob.key == own.key).for_each(|field| field.knob = own);
+                }
+                Ok(())
+            }
             Part::Target => collect(&root.child("target")?, WrittenTarget::KNOBS, &mut fields),
             Part::General => collect(root, General::KNOBS, &mut fields),
             Part::Account => collect(root, Account::KNOBS, &mut fields),

@@ -6,7 +6,7 @@ use super::automatic::{Automatic, Policy, check_spares};
 use super::{BILLED_TAIL, instance_hours, vcpus};
 use crate::knob::{Problem, knob};
 use crate::platform::scaling::Patience;
-use crate::platform::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life};
+use crate::platform::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
 use crate::pricing::{Charge, count_of};
 use crate::sim::{Rules, Simulation, Usage, Workload};
 use crate::units::{Distribution, Size, Time};
@@ -63,7 +63,7 @@ fn charges_under(tariff: Tariff, workload: &Workload, usage: &Usage) -> Vec<Char
 
 impl Model for AppEngine2011 {
     const ABOUT: About = About {
-        resident: Some("Min Idle Instances"),
+        resident: resident_knob("Min idle instances", "20"),
         least_resident: 0,
         ping_every: Some("4m"),
         extra_options: &[],

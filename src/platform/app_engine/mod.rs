@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use self::automatic::{Automatic, Policy};
 use super::scaling::{Patience, instances_to_carry, start_up_to};
 use super::server::Fixed;
-use super::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life};
+use super::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
 use crate::knob::{Knob, Problem, knob};
 use crate::pricing::{Charge, Decimal, count_of};
 use crate::sim::{Fleet, Pending, Role, Rules, Scheduler, Simulation, Slot, Usage, Workload, simulation};
@@ -149,7 +149,7 @@ impl AppEngine {
 
 impl Model for AppEngine {
     const ABOUT: About = About {
-        resident: Some("min_idle_instances"),
+        resident: resident_knob("Min idle instances", "20"),
         least_resident: 0,
         ping_every: Some("4m"),
         extra_options: &[("Min instance", r#"{"platform.min_instances": 1}"#)],

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::knob::{Problem, knob};
 use crate::platform::scaling::{Patience, start_up_to};
-use crate::platform::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life};
+use crate::platform::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
 use crate::pricing::{Charge, gib_seconds};
 use crate::settings;
 use crate::sim::{
@@ -53,7 +53,7 @@ impl Flex {
 
 impl Model for Flex {
     const ABOUT: About = About {
-        resident: Some("always-ready instances"),
+        resident: resident_knob("Always-ready instances", "20"),
         least_resident: 0,
         ping_every: Some("1m"),
         extra_options: &[],

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::controller::{Controller, Policy};
 use crate::knob::{Problem, knob};
-use crate::platform::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life};
+use crate::platform::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
 use crate::pricing::{Charge, count_of, gib};
 use crate::sim::{Rules, Simulation, Usage, Workload, simulation};
 use crate::units::{Distribution, Share, Size, Time, Vcpus, decimal};
@@ -43,7 +43,7 @@ settings! {
 
 impl Model for Premium {
     const ABOUT: About = About {
-        resident: Some("always-ready instances"),
+        resident: resident_knob("Always-ready instances", "20"),
         least_resident: 1,
         ping_every: None,
         extra_options: &[("No prewarmed buffer", r#"{"platform.prewarmed_instances": 0}"#)],

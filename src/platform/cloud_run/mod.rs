@@ -5,7 +5,7 @@ mod autoscaler;
 use serde_json::{Value, json};
 
 use self::autoscaler::Autoscaler;
-use super::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life};
+use super::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
 use crate::knob::{Problem, knob};
 use crate::pricing::{Charge, Decimal, count_of, gib_seconds};
 use crate::sim::{Metering, Role, Rounding, Rules, Simulation, Usage, Workload, simulation};
@@ -104,7 +104,7 @@ impl CloudRun {
 
 impl Model for CloudRun {
     const ABOUT: About = About {
-        resident: Some("minimum instances"),
+        resident: resident_knob("Minimum instances", "20"),
         least_resident: 0,
         ping_every: Some("4m"),
         extra_options: &[("Billed by instance", r#"{"platform.billing": "instance"}"#)],

@@ -5,7 +5,7 @@ mod scheduler;
 use serde_json::{Value, json};
 
 use self::scheduler::Environments;
-use super::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life};
+use super::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
 use crate::knob::{Problem, knob};
 use crate::pricing::{Charge, Decimal, gib, gib_seconds};
 use crate::sim::{Metering, Role, Rounding, Rules, Simulation, Usage, Workload, simulation};
@@ -106,7 +106,7 @@ impl Lambda {
 
 impl Model for Lambda {
     const ABOUT: About = About {
-        resident: Some("provisioned concurrency"),
+        resident: resident_knob("Provisioned concurrency", "1000"),
         least_resident: 0,
         ping_every: Some("4m"),
         extra_options: &[],
