@@ -131,6 +131,13 @@ fn assemble(
         document.compare_strategies()?;
     }
     config::apply(configs, &mut document)?;
+    if is_new {
+        // Beside a current setup that stays warm, “Do nothing” would read as leaving it as it is.
+        document.edit_variants(|variants| {
+            let unchanged = variants.iter_mut().skip(1).filter(|variant| variant.set.is_empty());
+            unchanged.for_each(|variant| variant.name = "Nothing kept warm".into());
+        });
+    }
     scenario::put_timings(&recording.preview, &mut document);
     Scenario::read(&document)?;
     Ok(document)

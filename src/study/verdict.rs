@@ -101,7 +101,7 @@ impl Verdict {
             let detail = format!("Simulate a longer time. On these requests “{}” leads, at {}.", best.name, cost(best));
             (Finding::TooFewRequests, (headline, detail))
         } else if best.target.met {
-            (Finding::Met, praise(best, &others, &goal))
+            (Finding::Met, praise(best, &options[0], &others, &goal))
         } else if others.is_empty() {
             (
                 Finding::NoneMeets,
@@ -134,13 +134,15 @@ impl Verdict {
     }
 }
 
-fn praise(winner: &Report, others: &[&Report], goal: &str) -> (String, String) {
+/// The saving is on the first option, which is the setup of today where there is one, or else on the next cheapest.
+fn praise(winner: &Report, first: &Report, others: &[&Report], goal: &str) -> (String, String) {
     let (name, price) = (&winner.name, cost(winner));
     let Some(runner_up) = others.first() else {
         return (format!("This setup meets {goal} for {price}."), String::new());
     };
     let saving = |other: &Report| other.bill.shown_total() - winner.bill.shown_total();
-    let headline = match others.iter().find(|other| other.target.met && saving(other) > Money::default()) {
+    let headline = match [first].iter().chain(others).find(|other| other.target.met && saving(other) > Money::default())
+    {
         Some(dearer) => {
             format!("Choose “{name}”: it meets {goal} for {price}, {} less than “{}”.", saving(dearer), dearer.name)
         }

@@ -29,6 +29,13 @@ fn a_dearer_option_wins_if_the_cheap_one_is_too_slow() {
 }
 
 #[test]
+fn the_saving_is_on_the_first_option_if_that_meets_the_target() {
+    let options = "options: [{name: Today, set: {warm.resident: 3}}, {name: Two, set: {warm.resident: 2}}, \
+        {name: One, set: {warm.resident: 1}}]";
+    assert_says(&verdict(&cold_or_resident(), options).headline, "less than “Today”");
+}
+
+#[test]
 fn every_percentile_that_is_set_must_be_met() {
     assert_eq!(verdict(&cold_or_resident(), "target: {p99: 5s, p50: 2s}").winner, Some(0));
 }
