@@ -33,25 +33,33 @@ async function add(playground, label) {
 }
 
 const charts = (page, title) => page.locator("figure").filter({ hasText: title });
-const published = (page) => page.getByRole("region", { name: "Published figures beside Tepid's" });
+const published = (page) => page.getByRole("group", { name: "Published figures beside Tepid's" });
 
 for (const name of EXAMPLES) {
-  test(`the example ${name} matches the command line`, async ({ playground }) => {
+  test(`the example ${name} matches the command line, and fits a phone`, async ({ playground }) => {
     await openExample(playground, name);
     await playground.expectToMatchCommandLine();
+    await playground.page.setViewportSize({ width: 320, height: 700 });
+    expect(await playground.tooWide()).toEqual([]);
   });
 }
 
 for (const [name, titles, figure] of [
-  ["hot-counter", ["longest wait for the hot entity"], "1 to 100"],
-  ["crawler", ["clients in the database"], "200,000"],
-  ["streaming-pipeline", ["pipeline lag", "busy against paid", "Bigtable nodes"], "10 to 11"],
+  ["hot-counter", { "Hot entity": "longest wait for the hot entity" }, "1 to 100"],
+  ["crawler", { Database: "clients in the database" }, "200,000"],
+  [
+    "streaming-pipeline",
+    { "Pipeline lag": "pipeline lag", "Pipeline workers": "busy against paid", Bigtable: "Bigtable nodes" },
+    "10 to 11",
+  ],
 ]) {
   test(`${name} charts its backend for each option and shows what was published`, async ({ playground, page }) => {
     await openExample(playground, name);
     const isDrawn = (canvas) =>
       canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
-    for (const title of titles) {
+    for (const [chip, title] of Object.entries({ ...titles, Instances: /: (instances|one lane)/ })) {
+      await playground.click(chip);
+      await expect(page.locator("figure")).toHaveCount(1 + (await playground.names()).length);
       await expect(charts(page, title)).toHaveCount((await playground.names()).length);
       expect(await charts(page, title).first().locator("canvas").evaluate(isDrawn)).toBe(true);
     }

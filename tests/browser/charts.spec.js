@@ -40,10 +40,26 @@ test("a phone shows every tab and the knobs without scrolling sideways", async (
   await playground.open();
   for (const tab of await page.getByRole("tab").allTextContents()) {
     await playground.showTab(tab);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), tab).toBe(320);
+    expect(await playground.tooWide(), tab).toEqual([]);
   }
   await playground.click("Change the settings");
   const figures = await playground.figures();
   await playground.type("app.startup", "9s");
   expect(await playground.figures()).not.toEqual(figures);
+});
+
+test("a number in the headline stays on one line with its unit", async ({ playground, page }) => {
+  await playground.open();
+  const linesOfTarget = (headline) => {
+    const texts = document.createTreeWalker(headline, NodeFilter.SHOW_TEXT);
+    while (!texts.nextNode().data.includes("1 s"));
+    const [range, start] = [document.createRange(), texts.currentNode.data.indexOf("1 s")];
+    range.setStart(texts.currentNode, start);
+    range.setEnd(texts.currentNode, start + 3);
+    return range.getClientRects().length;
+  };
+  for (let width = 330; width < 420; width += 6) {
+    await page.setViewportSize({ width, height: 700 });
+    expect(await playground.verdict.evaluate(linesOfTarget), `${width} px`).toBe(1);
+  }
 });

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, tepid } from "./fixtures.js";
 import { serve, serveSite } from "./site.js";
 
@@ -40,10 +39,12 @@ test("the dialog previews the author's choices, and its code gives them on anoth
   const [figures, entries] = [await playground.figures(), await page.evaluate(() => history.length)];
   await playground.click("Embed");
   await expect(page.getByRole("dialog").getByLabel("The bill", { exact: true })).toBeInViewport();
-  for (const choice of ["The bill", "Start-up time", "Keep-alive cron: Ping every", "Dark"]) {
+  for (const choice of ["The bill", "Keep-alive cron: Ping every", "Dark"]) {
     await page.getByRole("dialog").getByLabel(choice, { exact: true }).check();
   }
-  await page.getByLabel("The answer in a sentence").uncheck();
+  for (const choice of ["The answer in a sentence", "Bursts"]) {
+    await page.getByRole("dialog").getByLabel(choice, { exact: true }).uncheck();
+  }
   const expectChoices = async (embed) => {
     await expect(embed.locator(".control label")).toHaveText(["Start-up time", "Ping every"]);
     await expect(embed.locator(".comparison td")).toHaveText(figures.flat());
@@ -176,27 +177,4 @@ test("the example post has three live embeds, each with the knobs that it names"
     await expect(element.contentFrame().locator(".control")).toHaveCount(knobs.length);
     await expect(element.contentFrame().locator(".card").first()).toBeVisible();
   }
-});
-
-test("an embed, the menu and the dialogs pass an accessibility check, and fit 320 px", async ({ playground, page }) => {
-  await page.setViewportSize({ width: 320, height: 700 });
-  const check = async (selector) => {
-    const box = await page.locator(selector).boundingBox();
-    expect([box.x >= 0, box.x + box.width <= 320], selector).toEqual([true, true]);
-    const { violations } = await new AxeBuilder({ page }).include(selector).exclude("iframe").analyze();
-    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-    await page.keyboard.press("Escape");
-  };
-  await playground.open();
-  await check(".top > .primary");
-  await playground.click("File");
-  await check(".menu");
-  await playground.pick("Edit as YAML…");
-  await expect(page.getByRole("button", { name: "Apply" })).toBeEnabled();
-  await check(".editor");
-  await playground.click("Embed");
-  await check(".embedder");
-  await page.goto(playground.url + EMBED);
-  await expect(page.locator(".embedded .verdict")).toBeVisible();
-  await check(".embedded");
 });

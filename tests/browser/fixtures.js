@@ -80,6 +80,12 @@ export class Playground {
     return this.page.locator(".comparison tbody tr").evaluateAll(cells);
   }
 
+  /** The start of the text of whatever would have to be scrolled sideways, or spills out of its cell. */
+  tooWide() {
+    const texts = (all) => all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent.slice(0, 40));
+    return this.page.locator("html, .scroller, td:visible, th:visible").evaluateAll(texts);
+  }
+
   pictures() {
     return this.page.locator("figure canvas").evaluateAll((canvases) => canvases.map((it) => it.toDataURL()));
   }

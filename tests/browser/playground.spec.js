@@ -49,7 +49,10 @@ test("a slider redraws while it is still being dragged", async ({ playground, pa
 
 test("every traffic shape gives the command line's figures", async ({ playground, page }) => {
   await playground.open();
-  for (const shape of await page.locator(".chips button:visible").allTextContents()) {
+  await playground.click("More shapes");
+  const shapes = await page.locator(".layer [aria-pressed]:visible").allTextContents();
+  expect(shapes).toHaveLength(11);
+  for (const shape of shapes) {
     await playground.click(shape);
     await playground.expectToMatchCommandLine();
   }
@@ -104,7 +107,9 @@ test("layers add up, and a curve can be drawn", async ({ playground, page }) => 
   const arrived = async () => (await playground.reports())[0].requests.arrived;
   const alone = await arrived();
   await playground.click("+ Add a layer");
-  await page.getByRole("group", { name: "Layer more" }).getByRole("button", { name: "Draw" }).click();
+  for (const name of ["More shapes", "Draw"]) {
+    await page.getByRole("group", { name: "Layer more" }).getByRole("button", { name }).click();
+  }
   await playground.settled();
   const withCurve = await arrived();
   expect(withCurve).toBeGreaterThan(alone);
@@ -140,4 +145,29 @@ test("a rate typed into the bill reprices it", async ({ playground, page }) => {
   await page.keyboard.press("Enter");
   await expect(page.locator(".total")).toContainText("$3.60");
   await playground.expectToMatchCommandLine();
+});
+
+test("an interval gives way to a schedule in plain view, and can be had back", async ({ playground }) => {
+  await playground.open(`
+duration: 1d
+traffic: [{name: jobs, shape: fan-out, every: 1h, schedule: 0 3 * * *, tasks: 10}]`);
+  const tasks = async () => (await playground.reports())[0].requests.arrived;
+  await expect(playground.knob("traffic.jobs.schedule")).toBeVisible();
+  await expect(playground.knob("traffic.jobs.every")).toBeHidden();
+  expect(await tasks()).toBe(10);
+  await playground.click("Use an interval");
+  await expect(playground.knob("traffic.jobs.every")).toBeVisible();
+  expect(await tasks()).toBe(240);
+});
+
+test("a changed example says so, and a miss leads to the search", async ({ playground, page }) => {
+  await playground.open();
+  const [figures, back] = [await playground.figures(), page.getByRole("button", { name: "Back to the example" })];
+  await expect(back).toBeHidden();
+  await playground.type("target.p99", "1ms");
+  await playground.click("Look for a better setup");
+  await expect(page.getByRole("tab", { name: "Find the best setup", selected: true })).toBeFocused();
+  await playground.click("Back to the example");
+  expect(await playground.figures()).toEqual(figures);
+  await expect(back).toBeHidden();
 });

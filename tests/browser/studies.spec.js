@@ -35,6 +35,8 @@ test("two knobs give a map of winners, and clicking a cell applies both", async 
   await page.getByRole("button", { name: /^1 h and 1 min:/ }).click();
   await expect(playground.knob("options.1.warm.cron.every")).toHaveValue("1 h");
   await expect(playground.knob("app.startup")).toHaveValue("1 min");
+  await playground.settled();
+  expect((await playground.saved(() => playground.click("Save as PNG"))).bytes.length).toBeGreaterThan(5000);
 });
 
 test("the search finds what the command line finds, and its winner can be added", async ({ playground, page }) => {
@@ -47,6 +49,19 @@ test("the search finds what the command line finds, and its winner can be added"
   await playground.click("Add “Best setup” as an option");
   expect(await playground.names()).toEqual(["Do nothing", "Ping", "Best setup"]);
   expect((await playground.reports())[2].bill).toEqual(found.options[0].bill);
+});
+
+test("with a budget, the search finds the fastest setup within it", async ({ playground, page }) => {
+  await playground.open(scenario("5/h"));
+  await playground.showTab("Find the best setup");
+  await page.getByLabel("Budget").fill("a lot");
+  await playground.click("Search");
+  await expect(page.locator(".study").getByRole("alert")).toContainText("a lot");
+  await page.getByLabel("Budget").fill("$3");
+  await playground.click("Search");
+  await expect(page.locator(".found h3")).toHaveText(studyOf(page, "optimize", "--budget", "3").verdict.headline);
+  const cost = await page.locator(".found .winner td").first().textContent();
+  expect(Number(cost.slice(1))).toBeLessThanOrEqual(3);
 });
 
 test("a long search shows results as they come, leaves the page usable and can be cancelled", async ({

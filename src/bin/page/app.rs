@@ -5,9 +5,9 @@ use tepid::scenario::gallery;
 use tepid::scenario::view::{Theme, View};
 
 use crate::address::Address;
-use crate::browser::set_body_attribute;
+use crate::browser::{focus, set_body_attribute};
 use crate::examples::Examples;
-use crate::form::Form;
+use crate::form::{Form, SETTINGS};
 use crate::import::Import;
 use crate::later::{self, Later};
 use crate::results::{Answer, sentence};
@@ -59,6 +59,7 @@ fn Workbench() -> impl IntoView {
     let broken_link = Memo::new(move |_| state.broken_link.get());
     view! {
         <header class="top">
+            <button class="skip" on:click=|_| focus(SETTINGS)>"Skip to the settings"</button>
             <h1>"Tepid"</h1>
             <p>"What does staying warm cost?"</p>
             <Examples />

@@ -27,6 +27,12 @@ pub fn set_body_attribute(name: &str, value: &str) {
     }
 }
 
+pub fn focus(id: &str) {
+    if let Some(element) = document().get_element_by_id(id) {
+        element.unchecked_into::<web_sys::HtmlElement>().focus().ok();
+    }
+}
+
 pub fn is_framed() -> bool {
     window().parent().ok().flatten().is_some_and(|parent| !js_sys::Object::is(&parent, &window()))
 }

@@ -1,22 +1,20 @@
 //! The gallery.
 
-use leptos::html::Dialog;
 use leptos::prelude::*;
 use tepid::scenario::{Document, gallery};
 
 use crate::state::State;
+use crate::widgets::Dialog;
 
 #[component]
 pub fn Examples() -> impl IntoView {
-    let state = State::get();
-    let dialog = NodeRef::<Dialog>::new();
-    let close = move || dialog.get_untracked().map_or((), |dialog| dialog.close());
+    let (state, node) = (State::get(), NodeRef::<leptos::html::Dialog>::new());
     let card = move |document: &'static Document| {
         let text = |key: &str| document.get(key).and_then(|value| value.as_str()).unwrap_or_default();
         let first_sentence = text("notes").split_inclusive(". ").next();
         let open = move |_| {
             state.open(document.clone());
-            close();
+            node.get_untracked().inspect(|dialog| dialog.close());
         };
         view! {
             <button on:click=open>
@@ -26,14 +24,15 @@ pub fn Examples() -> impl IntoView {
             </button>
         }
     };
+    let group = move |heading: &'static str, has_source: bool| {
+        let documents = gallery::all().values().filter(move |document| document.get("source").is_some() == has_source);
+        view! { <h3>{heading}</h3><div class="cards">{documents.map(card).collect_view()}</div> }
+    };
     view! {
-        <button on:click=move |_| drop(dialog.get_untracked().map(|dialog| dialog.show_modal()))>"Examples"</button>
-        <dialog node_ref=dialog aria-label="Examples">
-            <header>
-                <h2>"Examples"</h2>
-                <button class="icon" aria-label="Close" on:click=move |_| close()>"×"</button>
-            </header>
-            <div class="cards">{gallery::all().values().map(card).collect_view()}</div>
-        </dialog>
+        <button on:click=move |_| drop(node.get_untracked().map(|dialog| dialog.show_modal()))>"Examples"</button>
+        <Dialog node title="Examples" class="examples">
+            {group("Start from the one most like your app", false)}
+            {group("Stories that others have published", true)}
+        </Dialog>
     }
 }

@@ -16,6 +16,7 @@ mod run;
 mod share;
 mod state;
 mod studies;
+mod widgets;
 mod worker;
 
 fn main() {

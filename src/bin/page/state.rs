@@ -178,6 +178,14 @@ impl State {
         self.edit(|old| *old = document);
     }
 
+    /// The scenario's title as the start of a file's name.
+    pub fn file_stem(self) -> String {
+        let document = self.document.read_untracked();
+        let title = document.get("title").and_then(|title| title.as_str()).unwrap_or_default().to_lowercase();
+        let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        if words.is_empty() { "scenario".into() } else { words.join("-").chars().take(50).collect() }
+    }
+
     pub fn problem(self) -> Option<Problem> {
         self.plan.with(|plan| plan.as_ref().err().cloned())
     }

@@ -8,75 +8,96 @@ use super::Colour;
 use super::fleet::heights;
 use super::painter::Painter;
 use super::scale::{Scale, round_ticks};
-use super::timeline::{Frame, TimeChart};
+use super::time_chart::{Buckets, Frame, TimeChart};
 
-/// Each with the gauge that it needs.
-pub static CHARTS: [(&str, TimeChart); 5] = [
-    (
-        gauge::HOT_WAIT_SECONDS,
-        TimeChart {
+const HEIGHT: f64 = 96.0;
+
+pub struct BackendChart {
+    pub name: &'static str,
+    /// The gauge that it needs.
+    pub gauge: &'static str,
+    pub legend: &'static [(Colour, &'static str)],
+    pub chart: TimeChart,
+}
+
+pub static CHARTS: [BackendChart; 5] = [
+    BackendChart {
+        name: "Hot entity",
+        gauge: gauge::HOT_WAIT_SECONDS,
+        legend: &[],
+        chart: TimeChart {
             title: |frame| title(frame, "longest wait for the hot entity"),
-            height: |_| 70.0,
+            height: |_| HEIGHT,
             draw: |frame, painter| draw_times(frame, painter, gauge::HOT_WAIT_SECONDS),
-            readout: |frame, bucket| Time::from_seconds(level(frame, gauge::HOT_WAIT_SECONDS, bucket)).rounded(),
+            figures: |frame, buckets| vec![("Wait", time(frame, buckets, gauge::HOT_WAIT_SECONDS))],
         },
-    ),
-    (
-        gauge::DATABASE_CLIENTS,
-        TimeChart {
+    },
+    BackendChart {
+        name: "Database",
+        gauge: gauge::DATABASE_CLIENTS,
+        legend: &[],
+        chart: TimeChart {
             title: |frame| title(frame, "clients in the database"),
-            height: |_| 70.0,
+            height: |_| HEIGHT,
             draw: |frame, painter| draw_counts(frame, painter, &[(gauge::DATABASE_CLIENTS, Colour::BACKEND)]),
-            readout: |frame, bucket| format!("{} at once", level(frame, gauge::DATABASE_CLIENTS, bucket)),
+            figures: |frame, buckets| vec![("Clients", count(frame, buckets, gauge::DATABASE_CLIENTS))],
         },
-    ),
-    (
-        gauge::LAG_SECONDS,
-        TimeChart {
-            title: |frame| title(frame, "pipeline lag"),
-            height: |_| 70.0,
-            draw: |frame, painter| draw_times(frame, painter, gauge::LAG_SECONDS),
-            readout: |frame, bucket| {
-                format!("{} behind", Time::from_seconds(level(frame, gauge::LAG_SECONDS, bucket)).rounded())
-            },
-        },
-    ),
-    (
-        gauge::PAID_WORKERS,
-        TimeChart {
+    },
+    BackendChart {
+        name: "Pipeline workers",
+        gauge: gauge::PAID_WORKERS,
+        legend: &[(Colour::ACTIVE, "Busy"), (Colour::IDLE_BILLED, "Idle, billed")],
+        chart: TimeChart {
             title: |frame| title(frame, "pipeline workers, busy against paid"),
-            height: |_| 80.0,
+            height: |_| HEIGHT,
             draw: |frame, painter| {
-                draw_counts(
-                    frame,
-                    painter,
-                    &[(gauge::PAID_WORKERS, Colour::IDLE_BILLED), (gauge::BUSY_WORKERS, Colour::ACTIVE)],
-                );
+                let areas = [(gauge::PAID_WORKERS, Colour::IDLE_BILLED), (gauge::BUSY_WORKERS, Colour::ACTIVE)];
+                draw_counts(frame, painter, &areas);
             },
-            readout: |frame, bucket| {
-                let [busy, paid] =
-                    [gauge::BUSY_WORKERS, gauge::PAID_WORKERS].map(|it| significant(level(frame, it, bucket), 2));
-                format!("{busy} busy · {paid} paid")
+            figures: |frame, buckets| {
+                let [busy, paid] = [gauge::BUSY_WORKERS, gauge::PAID_WORKERS].map(|it| count(frame, buckets, it));
+                vec![("Busy", busy), ("Paid", paid)]
             },
         },
-    ),
-    (
-        gauge::BIGTABLE_NODES,
-        TimeChart {
+    },
+    BackendChart {
+        name: "Pipeline lag",
+        gauge: gauge::LAG_SECONDS,
+        legend: &[],
+        chart: TimeChart {
+            title: |frame| title(frame, "pipeline lag"),
+            height: |_| HEIGHT,
+            draw: |frame, painter| draw_times(frame, painter, gauge::LAG_SECONDS),
+            figures: |frame, buckets| vec![("Lag", time(frame, buckets, gauge::LAG_SECONDS))],
+        },
+    },
+    BackendChart {
+        name: "Bigtable",
+        gauge: gauge::BIGTABLE_NODES,
+        legend: &[],
+        chart: TimeChart {
             title: |frame| title(frame, "Bigtable nodes"),
-            height: |_| 70.0,
+            height: |_| HEIGHT,
             draw: |frame, painter| draw_counts(frame, painter, &[(gauge::BIGTABLE_NODES, Colour::BACKEND)]),
-            readout: |frame, bucket| format!("{} nodes", level(frame, gauge::BIGTABLE_NODES, bucket)),
+            figures: |frame, buckets| vec![("Nodes", count(frame, buckets, gauge::BIGTABLE_NODES))],
         },
-    ),
+    },
 ];
 
 fn title(frame: &Frame, what: &str) -> String {
     format!("{}: {what}", frame.results.reports[frame.option].name)
 }
 
-fn level(frame: &Frame, gauge: &str, bucket: usize) -> f64 {
-    frame.series.gauge(gauge).map_or(0.0, |column| column.0[bucket].into())
+fn level(frame: &Frame, buckets: &Buckets, gauge: &str) -> f64 {
+    frame.series.gauge(gauge).map_or(0.0, |column| buckets.highest(column))
+}
+
+fn count(frame: &Frame, buckets: &Buckets, gauge: &str) -> String {
+    significant(level(frame, buckets, gauge), 3)
+}
+
+fn time(frame: &Frame, buckets: &Buckets, gauge: &str) -> String {
+    Time::from_seconds(level(frame, buckets, gauge)).rounded()
 }
 
 fn highest(frame: &Frame, gauge: &str) -> f64 {

@@ -8,6 +8,7 @@ use super::Colour;
 use super::painter::{Paint, Painter};
 use super::scale::Scale;
 use crate::state::Results;
+use crate::widgets::Rows;
 
 const ROW: f64 = 36.0;
 
@@ -20,6 +21,16 @@ fn list_cost(line: &Line) -> f64 {
     line.quantity * f64::from(line.rate) / f64::from(line.per)
 }
 
+fn paid_by_free_tier(line: &Line) -> Money {
+    (Money::from(list_cost(line)) - line.amount).to_cents().max(Money::default())
+}
+
+pub fn rows(results: &Results, option: usize) -> Rows {
+    let row = |line: &Line| vec![line.label.clone(), line.amount.to_string(), paid_by_free_tier(line).to_string()];
+    let lines = results.reports.get(option).into_iter().flat_map(|report| &report.bill.lines);
+    [["Line", "You pay", "The free tier pays"].map(String::from).into()].into_iter().chain(lines.map(row)).collect()
+}
+
 pub fn draw(results: &Results, option: usize, painter: &Painter) {
     let Some(report) = results.reports.get(option) else { return };
     let dearest = results.reports.iter().flat_map(|report| &report.bill.lines).map(list_cost).fold(0.01, f64::max);
@@ -29,9 +40,11 @@ pub fn draw(results: &Results, option: usize, painter: &Painter) {
     }
     for (index, line) in report.bill.lines.iter().enumerate() {
         let top = ROW * index as f64;
-        let free = Some(Money::from(list_cost(line)) - line.amount).filter(|free| free.to_cents() > Money::default());
-        let free = free.map(|free| format!(", after {free} free")).unwrap_or_default();
-        painter.text(&format!("{}: {}{free}", line.label, line.amount), (0.0, top + 8.0), HPos::Left, Colour::INK);
+        let free = Some(paid_by_free_tier(line)).filter(|free| *free > Money::default());
+        let brief = format!("{}: {}", line.label, line.amount);
+        let whole = free.map(|free| format!("{brief}, after {free} free"));
+        let text = whole.filter(|whole| Painter::text_width(whole) <= painter.width).unwrap_or(brief);
+        painter.text(&text, (0.0, top + 8.0), HPos::Left, Colour::INK);
         painter.rectangle((0.0, scale.pixel(list_cost(line))), (top + 17.0, top + 30.0), Paint(colour, 0.22));
         painter.rectangle((0.0, scale.pixel(line.amount.into())), (top + 17.0, top + 30.0), colour);
     }

@@ -40,11 +40,20 @@ impl Theme {
     }
 }
 
-/// The screen's pixel ratio and colours, kept up to date.
+/// How charts are shown.
 #[derive(Clone, Copy)]
-pub struct Display(RwSignal<Theme, LocalStorage>);
+pub struct Display {
+    /// The screen's pixel ratio and colours, kept up to date.
+    theme: RwSignal<Theme, LocalStorage>,
+    /// One choice for every chart, as a reader who needs one table needs them all.
+    pub as_tables: RwSignal<bool>,
+}
 
 impl Display {
+    pub fn get() -> Self {
+        expect_context()
+    }
+
     pub fn follow(wanted: view::Theme) -> Self {
         let dark = window().match_media("(prefers-color-scheme: dark)").ok().flatten();
         let query = dark.clone();
@@ -63,7 +72,7 @@ impl Display {
         if let Some(dark) = dark {
             dark.set_onchange(Some(&callback(move |_| theme.set(apply()))));
         }
-        Self(theme)
+        Self { theme, as_tables: RwSignal::new(false) }
     }
 }
 
@@ -77,7 +86,7 @@ pub fn Canvas(
     label: Signal<String>,
     draw: Box<dyn Fn(&Painter) + Send>,
 ) -> impl IntoView {
-    let (Display(theme), canvas) = (expect_context(), NodeRef::<html::Canvas>::new());
+    let (theme, canvas) = (Display::get().theme, NodeRef::<html::Canvas>::new());
     let width = RwSignal::new(0.0);
     Effect::new(move || {
         let Some(element) = canvas.get() else { return };

@@ -7,7 +7,7 @@ use tepid::units::{grouped, significant};
 
 use super::painter::{GUTTER, Paint, Painter};
 use super::scale::{Scale, round_ticks};
-use super::timeline::{Frame, TimeChart};
+use super::time_chart::{Frame, TimeChart};
 use super::{Colour, key};
 use crate::state::State;
 
@@ -62,11 +62,12 @@ pub static TRAFFIC: TimeChart = TimeChart {
         painter.band(&edges, &mean, &heights(&series.peak_rate, &scale, seconds), Paint(Colour::MUTED, 0.35));
         painter.band(&edges, &floor, &mean, Paint(Colour::INK, 0.8));
     },
-    readout: |frame, bucket| {
-        let (unit, seconds) = rate_unit(frame);
-        let [mean, peak] =
-            [&frame.series.rate, &frame.series.peak_rate].map(|it| significant(f64::from(it.0[bucket]) * seconds, 3));
-        if mean == peak { format!("{mean} {unit}") } else { format!("{mean} {unit}, {peak} at the peak") }
+    figures: |frame, buckets| {
+        let shown = |rate: f64| significant(rate * rate_unit(frame).1, 3);
+        vec![
+            ("Mean", shown(buckets.mean(&frame.series.rate))),
+            ("Peak", shown(buckets.highest(&frame.series.peak_rate))),
+        ]
     },
 };
 
@@ -84,18 +85,17 @@ pub static FLEET: TimeChart = TimeChart {
         Some(lanes) => draw_lanes(frame, lanes, painter),
         None => draw_totals(frame, painter),
     },
-    readout: |frame, bucket| {
+    figures: |frame, buckets| {
         let series = frame.series;
-        let sum =
-            |phases: &[Phase]| significant(phases.iter().map(|it| f64::from(series.phase(*it).0[bucket])).sum(), 2);
-        let alive = sum(&[Phase::Starting, Phase::Active, Phase::IdleBilled, Phase::IdleFree]);
-        let billed = sum(&[Phase::Starting, Phase::Active, Phase::IdleBilled, Phase::StoppedBilled]);
-        let count = |column: &Column, what: &str| match column.0[bucket] {
-            0.0 => String::new(),
-            count => format!(" · {} {what}", grouped(count.into())),
-        };
-        let trouble = count(&series.cold, "cold") + &count(&series.dropped, "dropped");
-        format!("{alive} alive · {} active · {billed} billed{trouble}", sum(&[Phase::Active]))
+        let mean = |phases: &[Phase]| significant(phases.iter().map(|it| buckets.mean(series.phase(*it))).sum(), 2);
+        let figures = [
+            ("Alive", mean(&[Phase::Starting, Phase::Active, Phase::IdleBilled, Phase::IdleFree])),
+            ("Active", mean(&[Phase::Active])),
+            ("Billed", mean(&[Phase::Starting, Phase::Active, Phase::IdleBilled, Phase::StoppedBilled])),
+            ("Peak", grouped(buckets.highest(&series.peak_alive))),
+            ("Cold requests", grouped(buckets.sum(&series.cold))),
+        ];
+        figures.into_iter().chain(frame.dropped(buckets)).collect()
     },
 };
 

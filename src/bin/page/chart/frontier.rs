@@ -1,12 +1,21 @@
 //! Every setup that a search tried, by cost and latency.
 
 use tepid::study::search::Search;
+use tepid::units::Money;
 
 use super::Colour;
 use super::latency::spelled;
 use super::painter::{GUTTER, Paint, Painter};
 use super::scale::{Scale, latency_ticks, round_ticks};
 use super::sweep::dollars;
+use crate::widgets::Rows;
+
+pub fn rows(search: &Search) -> Rows {
+    let mut tried = search.tried.clone();
+    tried.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let row = |(cost, latency)| vec![Money::from(cost).to_string(), spelled(latency)];
+    [["Cost", "Latency"].map(String::from).into()].into_iter().chain(tried.into_iter().map(row)).collect()
+}
 
 pub fn draw(search: &Search, painter: &Painter) {
     let target = search.answer.verdict.target.latency[0].within_ms;

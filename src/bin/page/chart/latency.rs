@@ -7,12 +7,13 @@ use tepid::units::{Time, grouped, percent};
 
 use super::painter::{GUTTER, Paint, Painter};
 use super::scale::{Scale, latency_ticks, round_ticks};
-use super::timeline::TimeChart;
+use super::time_chart::TimeChart;
 use super::{Colour, key};
 use crate::state::Results;
+use crate::widgets::Rows;
 
 /// In the order of `Causes::parts`.
-pub const CAUSES: [(Colour, &str); 5] = [
+const CAUSES: [(Colour, &str); 5] = [
     (Colour::ACTIVE, "Work"),
     (Colour::CONTENTION, "Sharing the CPU"),
     (Colour::QUEUE, "Queue"),
@@ -70,18 +71,33 @@ pub static OVER_TIME: TimeChart = TimeChart {
         let target = scale.pixel(frame.results.plan.target.latency[0].within_ms);
         painter.dashed_line((GUTTER, target), (painter.width, target), Colour::INK);
     },
-    readout: |frame, bucket| {
+    figures: |frame, buckets| {
+        let time = |column| Some(buckets.highest(column)).filter(|ms| !ms.is_nan()).map_or("–".into(), spelled);
         let series = frame.series;
-        let [median, tail, slowest] =
-            [&series.p50_ms, &series.p99_ms, &series.max_ms].map(|it| spelled(it.0[bucket].into()));
-        let dropped = Some(series.dropped.0[bucket]).filter(|count| *count > 0.0);
-        let dropped = dropped.map(|count| format!(" · {} dropped", grouped(count.into()))).unwrap_or_default();
-        if series.p50_ms.0[bucket].is_nan() {
-            return format!("no request served{dropped}");
-        }
-        format!("median {median} · p99 {tail} · slowest {slowest}{dropped}")
+        let figures =
+            [("Median", time(&series.p50_ms)), ("99th", time(&series.p99_ms)), ("Slowest", time(&series.max_ms))];
+        figures.into_iter().chain(frame.dropped(buckets)).collect()
     },
 };
+
+/// The last cause is backends, which most scenarios lack.
+pub fn causes_in(results: &Results) -> &'static [(Colour, &'static str)] {
+    let has_backend = results.reports.iter().any(|report| report.latency_ms.causes.backend > 0.0);
+    &CAUSES[..CAUSES.len() - usize::from(!has_backend)]
+}
+
+pub fn distribution_rows(results: &Results, option: usize) -> Rows {
+    let row = |band: &Band| {
+        let main_cause = band.causes_ms.parts().into_iter().zip(CAUSES).max_by(|a, b| a.0.total_cmp(&b.0));
+        vec![
+            format!("{} to {}", spelled(band.from_ms), spelled(band.to_ms)),
+            grouped(band.requests as f64),
+            main_cause.map_or("", |(_, (_, name))| name).into(),
+        ]
+    };
+    let bands = results.charts.get(option).into_iter().flat_map(|charts| &charts.bands);
+    [["Latency", "Requests", "Mostly"].map(String::from).into()].into_iter().chain(bands.map(row)).collect()
+}
 
 /// A bar for each band of latency, split by what that latency was made of.
 pub fn draw_distribution(results: &Results, option: usize, painter: &Painter) {

@@ -3,18 +3,25 @@
 pub mod backend;
 pub mod bill;
 mod canvas;
+mod figure;
 pub mod fleet;
 pub mod frontier;
 pub mod latency;
+pub mod map;
 mod painter;
+mod picture;
 mod scale;
 pub mod sweep;
+mod time_chart;
 mod timeline;
 
-pub use canvas::{Canvas, Display};
+use canvas::Canvas;
+pub use canvas::Display;
+pub use figure::{Figure, FigureTools};
 use leptos::prelude::*;
 pub use painter::Painter;
-pub use timeline::{TimeChart, Timeline};
+pub use time_chart::TimeChart;
+pub use timeline::Timeline;
 
 /// A colour, by the name of its variable in `www/styles/theme.css`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

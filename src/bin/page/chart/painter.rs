@@ -119,9 +119,14 @@ impl Painter<'_> {
         }
     }
 
+    /// A generous guess, as measuring forces a layout.
+    pub fn text_width(text: &str) -> f64 {
+        text.len() as f64 * FONT_SIZE * 0.6
+    }
+
     /// A label under a horizontal axis, moved inward where it would be cut off.
     pub fn axis_label(&self, text: &str, x: f64, y: f64) {
-        let half = text.len() as f64 * FONT_SIZE * 0.3;
+        let half = Self::text_width(text) / 2.0;
         self.text(text, (x.clamp(half, (self.width - half).max(half)), y), HPos::Center, Colour::MUTED);
     }
 }

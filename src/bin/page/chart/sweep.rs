@@ -1,13 +1,14 @@
 //! A line for each option along a knob. Its stops are evenly spaced, as on the knob's slider.
 
 use plotters::style::text_anchor::HPos;
-use tepid::study::sweep::{Figures, Sweep};
-use tepid::units::significant;
+use tepid::study::sweep::{Figures, Point, Stop, Sweep};
+use tepid::units::{Money, significant};
 
 use super::Colour;
 use super::latency::spelled;
 use super::painter::{GUTTER, Paint, Painter};
 use super::scale::{Scale, latency_ticks, round_ticks};
+use crate::widgets::Rows;
 
 #[derive(Clone, Copy)]
 pub enum Measure {
@@ -19,8 +20,30 @@ pub enum Measure {
 pub fn dollars(amount: f64) -> String {
     if amount >= 10_000.0 {
         format!("${}k", significant(amount / 1000.0, 3))
+    } else if amount < 10.0 && amount.fract() > 0.0 {
+        format!("${amount:.2}")
     } else {
         format!("${}", significant(amount, 3))
+    }
+}
+
+pub fn rows(sweep: &Sweep, measure: Measure) -> Rows {
+    let cell = |figures: &Option<Figures>| match (figures, measure) {
+        (None, _) => "–".into(),
+        (Some(it), Measure::Cost) => Money::from(it.cost).to_string(),
+        (Some(it), Measure::Latency(_)) => spelled(it.latency_ms) + if it.met { "" } else { " (misses)" },
+    };
+    let row = |point: &Point| [point.at[0].label.clone()].into_iter().chain(point.options.iter().map(cell)).collect();
+    let headings = [vec![sweep.axes[0].label.clone()], sweep.options.clone()].concat();
+    [headings].into_iter().chain(sweep.points.iter().map(row)).collect()
+}
+
+/// Labels as many of the stops as have room. The first is centred at `first_x`, and each next one `pitch` further.
+pub fn label_stops(stops: &[Stop], painter: &Painter, (first_x, y): (f64, f64), pitch: f64) {
+    let widest = stops.iter().map(|stop| Painter::text_width(&stop.label)).fold(0.0, f64::max);
+    let stride = ((widest + 14.0) / pitch).ceil().max(1.0) as usize;
+    for (index, stop) in stops.iter().enumerate().step_by(stride) {
+        painter.axis_label(&stop.label, first_x + pitch * index as f64, y);
     }
 }
 
@@ -47,11 +70,7 @@ pub fn draw(sweep: &Sweep, measure: Measure, painter: &Painter) {
     };
     let pitch = (painter.width - GUTTER) / axis.stops.len() as f64;
     let x = |stop| GUTTER + pitch * (axis.stops.iter().position(|known| known == stop).unwrap_or(0) as f64 + 0.5);
-    let stride = (64.0 / pitch).ceil() as usize;
-    axis.stops
-        .iter()
-        .step_by(stride.max(1))
-        .for_each(|stop| painter.axis_label(&stop.label, x(stop), painter.height - 10.0));
+    label_stops(&axis.stops, painter, (GUTTER + pitch / 2.0, painter.height - 10.0), pitch);
     for edge in sweep.break_evens.iter().map(|it| x(&it.at) - pitch / 2.0) {
         painter.dashed_line((edge, upward.1), (edge, upward.0), Colour::MUTED);
     }
@@ -68,7 +87,7 @@ pub fn draw(sweep: &Sweep, measure: Measure, painter: &Painter) {
         let dots: Vec<_> = dots.collect();
         painter.line(dots.iter().map(|(at, _)| *at), colour);
         // Later options are drawn smaller, so that one with the same figures does not hide another.
-        let radius = 2.0 + 1.2 * (sweep.options.len() - 1 - option).min(3) as f64;
+        let radius = 2.0 + (pitch / 30.0).min(1.2) * (sweep.options.len() - 1 - option).min(3) as f64;
         dots.iter().for_each(|(at, met)| painter.dot(*at, radius, Paint(colour, if *met { 1.0 } else { 0.3 })));
     }
 }

@@ -1,26 +1,28 @@
 //! Charts that share one time axis, one cursor and one zoom.
 
-use leptos::ev::PointerEvent;
+use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
-use tepid::sim::Series;
 use tepid::units::Time;
 
-use super::Canvas;
 use super::painter::{GUTTER, Painter};
 use super::scale::{Scale, time_ticks};
-use crate::share::SavePicture;
+use super::{Canvas, Display, FigureTools};
 use crate::state::{Results, State, Window};
 
 const SHORTEST_WINDOW: Time = Time(200_000);
 /// A drag shorter than this is a click.
 const LEAST_DRAG_PIXELS: f64 = 6.0;
+/// How far an arrow key moves the cursor, as a share of the axis.
+const KEY_STEP: f64 = 1.0 / 96.0;
+/// How much closer each step of zoom looks.
+const ZOOM_STEP: f64 = 4.0;
 
-/// Where the pointer is, as a share of the axis.
+/// Where the cursor is, as a share of the axis.
 #[derive(Clone, Copy)]
-struct Cursor(RwSignal<Option<f64>>);
+pub struct Cursor(pub RwSignal<Option<f64>>);
 
-fn visible(state: State, results: &Results) -> Window {
+pub fn visible(state: State, results: &Results) -> Window {
     state.zoom_within(results.plan.span).unwrap_or((Time::ZERO, results.plan.span))
 }
 
@@ -50,6 +52,7 @@ pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
     let (state, plots) = (State::get(), NodeRef::<Div>::new());
     let (cursor, drag_start) = (RwSignal::new(None), RwSignal::new(None::<f64>));
     provide_context(Cursor(cursor));
+    let as_tables = Display::get().as_tables;
     let window = Memo::new(move |_| state.with_results(|results| visible(state, results)));
     let is_zoomed = Memo::new(move |_| state.with_results(|results| state.zoom_within(results.plan.span).is_some()));
     let coldest = Memo::new(move |_| state.with_results(|results| coldest_moment(results, window.get())));
@@ -63,7 +66,7 @@ pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
         ((f64::from(event.client_x()) - left - GUTTER) / axis_width()).clamp(0.0, 1.0)
     };
     let press = move |event: PointerEvent| {
-        if let Some(plots) = plots.get_untracked().filter(|_| event.button() == 0) {
+        if let Some(plots) = plots.get_untracked().filter(|_| event.button() == 0 && !as_tables.get_untracked()) {
             plots.set_pointer_capture(event.pointer_id()).ok();
             cursor.set(Some(share_at(&event)));
             drag_start.set(Some(share_at(&event)));
@@ -77,6 +80,23 @@ pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
             change(start.midpoint(end), (end - start).abs());
         }
     };
+    let on_key = move |event: KeyboardEvent| {
+        let at = cursor.get_untracked().unwrap_or(0.5);
+        let zoom = |length| {
+            change(at, length);
+            cursor.set(Some(0.5));
+        };
+        match event.key().as_str() {
+            _ if as_tables.get_untracked() || event.ctrl_key() || event.meta_key() || event.alt_key() => return,
+            "ArrowLeft" => cursor.set(Some((at - KEY_STEP).max(0.0))),
+            "ArrowRight" => cursor.set(Some((at + KEY_STEP).min(1.0))),
+            "+" | "=" => zoom(1.0 / ZOOM_STEP),
+            "-" => zoom(ZOOM_STEP),
+            "0" => state.zoom.set(None),
+            _ => return,
+        }
+        event.prevent_default();
+    };
     let show_cold_start = move |_| {
         let (from, to) = window.get_untracked();
         let length = (to - from).scaled(1.0 / 30.0).min(Time::HOUR).max((to - from).scaled(1.0 / 300.0));
@@ -87,28 +107,35 @@ pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
     let percent = |share: f64| format!("{}%", share * 100.0);
     let selection = move || drag_start.get().zip(cursor.get()).map(|(a, b)| (a.min(b), (a - b).abs()));
     let axis = move |painter: &Painter| {
-        let scale = Scale::time(window.get(), painter.across());
-        for (at, label) in
-            time_ticks(window.get(), state.with_results(|results| results.plan.start), (painter.width - GUTTER) / 90.0)
-        {
+        let (from, to) = window.get();
+        let scale = Scale::time((from, to), painter.across());
+        // The labels of a short window have seconds in them.
+        let label_width = if to - from > Time::HOUR { 68.0 } else { 96.0 };
+        let start = state.with_results(|results| results.plan.start);
+        for (at, label) in time_ticks((from, to), start, (painter.width - GUTTER) / label_width) {
             painter.axis_label(&label, scale.pixel(at.as_micros()), 10.0);
         }
     };
     view! {
         <div class="toolbar">
             <div class="zoom" role="group" aria-label="Zoom">
-                <button aria-label="Zoom in" on:click=move |_| change(0.5, 0.25)>"+"</button>
-                <button aria-label="Zoom out" disabled=move || !is_zoomed.get() on:click=move |_| change(0.5, 4.0)>"−"</button>
+                <button aria-label="Zoom in" on:click=move |_| change(0.5, 1.0 / ZOOM_STEP)>"+"</button>
+                <button aria-label="Zoom out" disabled=move || !is_zoomed.get() on:click=move |_| change(0.5, ZOOM_STEP)>"−"</button>
                 <button aria-label="Earlier" disabled=move || !is_zoomed.get() on:click=move |_| change(0.0, 1.0)>"←"</button>
                 <button aria-label="Later" disabled=move || !is_zoomed.get() on:click=move |_| change(1.0, 1.0)>"→"</button>
                 <button disabled=move || !is_zoomed.get() on:click=move |_| state.zoom.set(None)>"Show all"</button>
                 <button disabled=move || coldest.read().is_none() on:click=show_cold_start>"Find a cold start"</button>
             </div>
-            <ul class="legend">{legend}</ul>
-            <SavePicture />
+            <FigureTools legend />
         </div>
         <div
             class="plots"
+            class:as-table=as_tables
+            tabindex="0"
+            role="group"
+            aria-label="Charts over time. The arrow keys move the cursor, plus and minus zoom, and zero shows all."
+            on:keydown=on_key
+            on:blur=move |_| cursor.set(None)
             node_ref=plots
             style:--gutter=format!("{GUTTER}px")
             on:pointerdown=press
@@ -119,82 +146,18 @@ pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
             on:dblclick=move |_| state.zoom.set(None)
         >
             {children()}
-            <Canvas height=20.0 label="Time axis" draw=Box::new(axis) />
+            <div class="axis"><Canvas height=20.0 label="Time axis" draw=Box::new(axis) /></div>
             <div class="overlay">
                 <div class="cursor" hidden=move || cursor.read().is_none() style:left=move || percent(cursor.get().unwrap_or(0.0)) />
                 {move || selection().map(|(left, width)| view! { <div class="selection" style:left=percent(left) style:width=percent(width) /> })}
             </div>
         </div>
-        <p class="hint">"Drag across the charts to zoom, down to single instances. Double-click to see it all again."</p>
+        <p class="hint" hidden=as_tables>
+            "Drag across the charts to zoom, down to single instances."<span class="keys">" Or use the keys ← → + − 0."</span>
+        </p>
+        <p class="hint" hidden=move || !as_tables.get()>
+            "A row gives the mean of rates and instances, and the highest of peaks, times and levels. Zoom in for finer rows."
+        </p>
     }
-}
-
-/// One option's series in the visible window.
-pub struct Frame<'a> {
-    pub results: &'a Results,
-    pub option: usize,
-    pub series: &'a Series,
-    pub window: Window,
-}
-
-impl Frame<'_> {
-    /// The series of every option, for a scale that they share.
-    pub fn all_series(&self) -> impl Iterator<Item = &Series> {
-        (0..self.results.charts.len()).filter_map(|option| self.results.series(option, self.window))
-    }
-
-    pub fn time_scale(&self, painter: &Painter) -> Scale {
-        Scale::time(self.window, painter.across())
-    }
-
-    /// The horizontal position of each bucket's edge.
-    pub fn edges(&self, painter: &Painter) -> Vec<f64> {
-        let scale = self.time_scale(painter);
-        (0..=self.series.buckets()).map(|bucket| scale.pixel(self.series.edge(bucket).as_micros())).collect()
-    }
-}
-
-/// One kind of chart over time.
-pub struct TimeChart {
-    pub title: fn(&Frame) -> String,
-    pub height: fn(&Frame) -> f64,
-    pub draw: fn(&Frame, &Painter),
-    /// The figures of one bucket, shown at the cursor.
-    pub readout: fn(&Frame, usize) -> String,
-}
-
-impl TimeChart {
-    pub fn of_option(&'static self, option: usize) -> AnyView {
-        let (state, Cursor(cursor)) = (State::get(), expect_context());
-        fn in_frame<T: Default>(state: State, option: usize, read: impl FnOnce(&Frame) -> T) -> T {
-            state.with_results(|results| {
-                let window = visible(state, results);
-                results
-                    .series(option, window)
-                    .map(|series| read(&Frame { results, option, series, window }))
-                    .unwrap_or_default()
-            })
-        }
-        let title = Memo::new(move |_| in_frame(state, option, self.title));
-        let height = Memo::new(move |_| in_frame(state, option, self.height));
-        let readout = move || {
-            let share = cursor.get()?;
-            in_frame(state, option, |frame| {
-                let (from, to) = frame.window;
-                let bucket = frame.series.bucket_at(from + (to - from).scaled(share));
-                let start = frame.series.edge(bucket);
-                let clock =
-                    start.clock(frame.results.plan.start.0, (frame.series.edge(bucket + 1) - start).min(Time::HOUR));
-                Some(format!("{clock} · {}", (self.readout)(frame, bucket)))
-            })
-        };
-        let draw = move |painter: &Painter| in_frame(state, option, |frame| (self.draw)(frame, painter));
-        view! {
-            <figure>
-                <figcaption><strong>{title}</strong><span class="readout">{readout}</span></figcaption>
-                <Canvas height label=title draw=Box::new(draw) />
-            </figure>
-        }
-        .into_any()
-    }
+    .into_any()
 }

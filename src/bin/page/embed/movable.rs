@@ -19,7 +19,7 @@ impl Movable {
     pub fn all(document: &Document) -> Vec<Self> {
         let fields = |scope| {
             let fields = document.seen_by(scope).all_fields().into_iter();
-            fields.filter(|field| field.applies && !matches!(field.knob.kind, Kind::Text))
+            fields.filter(|field| field.applies && !matches!(field.knob.kind, Kind::Text | Kind::Data))
         };
         let has_layers = document.layer_names().len() > 1;
         let of_base = |field: Field| {

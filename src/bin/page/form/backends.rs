@@ -6,26 +6,25 @@ use tepid::scenario::{Document, Part};
 
 use super::Fields;
 use super::control::Place;
+use crate::widgets::{Entry, Select};
 
 #[component]
 pub fn Backends(place: Place) -> impl IntoView {
     let kinds = Memo::new(move |_| place.seen.with(Document::backend_kinds));
-    let add = move |event| {
-        let name = event_target_value(&event);
-        event_target::<web_sys::HtmlSelectElement>(&event).set_selected_index(0);
+    let on_pick = move |name: String| {
         if let Some(&kind) = BackendKind::ALL.iter().find(|kind| kind.name() == name) {
             place.state.edit(|document| document.add_backend(kind));
         }
     };
-    let entry = move |&kind: &BackendKind| {
-        view! { <option value=kind.name() disabled=move || kinds.read().contains(&kind)>{kind.label()}</option> }
-    };
+    let entries = Signal::derive(move || {
+        let absent = BackendKind::ALL.iter().filter(|kind| !kinds.read().contains(kind));
+        absent.map(|kind| Entry::new(kind.name(), kind.label())).collect::<Vec<_>>()
+    });
     view! {
         <For each=move || kinds.get() key=|kind| kind.name() let:kind><Backend place kind /></For>
-        <select class="quiet" aria-label="Add a backend" on:change=add>
-            <option value="" hidden>"+ Databases, pipeline, logs and network"</option>
-            {BackendKind::ALL.iter().map(entry).collect_view()}
-        </select>
+        <div hidden=move || entries.read().is_empty()>
+            <Select class="quiet add" label="Add a backend" prompt="+ Databases, pipeline, logs and network" entries on_pick />
+        </div>
     }
 }
 

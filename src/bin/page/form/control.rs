@@ -8,6 +8,7 @@ use tepid::scenario::{Document, Field, Scope};
 use super::{curve, distribution, quantity};
 use crate::results::sentence;
 use crate::state::State;
+use crate::widgets::{Entry, Select};
 
 /// The base or one option, with the document as it looks from there.
 #[derive(Clone, Copy)]
@@ -124,8 +125,9 @@ pub fn Control(place: Place, field: Field) -> impl IntoView {
         Kind::Text | Kind::Schedule | Kind::Group(_) => (().into_any(), text(binding)),
     };
     let shows_help = binding.shows_help;
+    let (is_overridden, override_line) = overriding_schedule(binding).unzip();
     view! {
-        <div class="control">
+        <div class="control" class:overridden=move || is_overridden.get().unwrap_or(false)>
             <div class="row">
                 <span class="name">
                     <label for=binding.id()>{knob.label}</label>
@@ -143,6 +145,7 @@ pub fn Control(place: Place, field: Field) -> impl IntoView {
                 })}
             </div>
             {under}
+            {override_line}
             <p class="message" id=binding.message_id()>{move || message.get().map(|it| sentence(&it))}</p>
             {move || shows_help.get().then(|| help(binding, written))}
         </div>
@@ -183,16 +186,29 @@ fn flag(binding: Binding) -> AnyView {
 
 fn choice(binding: Binding, choices: &'static [(&str, &str)]) -> AnyView {
     let word = binding.knob().word.map(|word| (word, word));
-    let option = move |(name, label): (&'static str, &'static str)| {
-        let is_chosen = move || text_of(&binding.value.read()).is_ok_and(|text| text.eq_ignore_ascii_case(name));
-        view! { <option value=name prop:selected=is_chosen>{label}</option> }
+    let entries: Vec<_> = word.iter().chain(choices).map(|(name, label)| Entry::new(name, label)).collect();
+    let chosen = Signal::derive(move || {
+        let text = text_of(&binding.value.read()).unwrap_or_default();
+        word.iter().chain(choices).find(|(name, _)| name.eq_ignore_ascii_case(&text)).map_or(text, |it| it.0.into())
+    });
+    let on_pick = move |name: String| binding.set(json!(name));
+    view! { <Select id=binding.id() described_by=binding.message_id() entries chosen on_pick /> }.into_any()
+}
+
+/// Whether a schedule takes the place of this interval, and a line that then says so.
+fn overriding_schedule(Binding { place, field, .. }: Binding) -> Option<(Signal<bool>, AnyView)> {
+    let path = StoredValue::new(format!("{}.schedule", field.read_value().path.strip_suffix(".every")?));
+    let is_on = Signal::derive(move || {
+        let schedule = place.seen.read().get(&path.read_value()).and_then(|it| text_of(it).ok());
+        schedule.is_some_and(|text| !text.eq_ignore_ascii_case("none"))
+    });
+    // In an option, taking the value out would bring back the base's.
+    let none = move || if place.scope == Scope::Base { Value::Null } else { json!("none") };
+    let remove = move |_| place.state.edit(|document| document.edit(place.scope, &path.read_value(), none()));
+    let line = view! {
+        <p class="hint" hidden=move || !is_on.get()>"The schedule takes its place. "<button class="link" on:click=remove>"Use an interval"</button></p>
     };
-    view! {
-        <select id=binding.id() aria-describedby=binding.message_id() on:change=move |event| binding.set(json!(event_target_value(&event)))>
-            {word.into_iter().chain(choices.iter().copied()).map(option).collect_view()}
-        </select>
-    }
-    .into_any()
+    Some((is_on, line.into_any()))
 }
 
 fn text(binding: Binding) -> AnyView {

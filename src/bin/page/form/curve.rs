@@ -71,6 +71,7 @@ pub fn inputs(binding: Binding) -> Inputs {
             prop:value=move || as_lines(&binding.value.read())
             on:change=move |event| binding.set(from_lines(&event_target_value(&event)))
         />
+        <p class="hint">"Or type a point on each line, as “9h: 20/s”."</p>
     };
     (().into_any(), under.into_any())
 }

@@ -7,6 +7,7 @@ use tepid::units::{Quantity, Time};
 
 use super::control::{Binding, Inputs};
 use super::quantity::{presets, slider};
+use crate::widgets::{Entry, Select};
 
 /// The key that marks each form in a file, and its name on the page.
 const FORMS: [(&str, &str); 6] = [
@@ -79,13 +80,12 @@ pub fn inputs(binding: Binding) -> Inputs {
     let first = Memo::new(move |_| parts.read().first.clone());
     let set_first = move |text| binding.set(parts.get_untracked().with_first(text, binding).into_value());
     let set_second = move |second| binding.set(Parts { second, ..parts.get_untracked() }.into_value());
-    let set_form = move |event| {
-        let form = FORMS.iter().map(|(key, _)| *key).find(|key| *key == event_target_value(&event));
+    let on_pick = move |picked: String| {
+        let form = FORMS.iter().map(|(key, _)| *key).find(|key| *key == picked);
         binding.set(parts.get_untracked().with_form(form.unwrap_or_default()).into_value());
     };
-    let option = move |(key, name): (&'static str, &'static str)| {
-        view! { <option value=key prop:selected=move || parts.read().form == key>{name}</option> }
-    };
+    let entries = FORMS.map(|(key, name)| Entry::new(key, name)).to_vec();
+    let chosen = Signal::derive(move || parts.read().form.to_owned());
     let shows_form = move || {
         let has_value = !binding.knob().is_word(&binding.value.read());
         has_value && (!parts.read().form.is_empty() || binding.shows_help.get())
@@ -96,7 +96,7 @@ pub fn inputs(binding: Binding) -> Inputs {
     let under = view! {
         {slider(binding, first, set_first)}
         <div class="row spread" hidden=move || !shows_form()>
-            <select class="quiet" aria-label=format!("How {label} varies") on:change=set_form>{FORMS.map(option)}</select>
+            <Select class="quiet" label=format!("How {label} varies") entries chosen on_pick />
             <span hidden=move || !parts.read().has_second()>{second}</span>
         </div>
         {presets(binding)}

@@ -9,6 +9,7 @@ mod quantity;
 mod traffic;
 
 use leptos::prelude::*;
+use tepid::backend::BackendKind;
 use tepid::knob::Kind;
 use tepid::platform::PlatformKind;
 use tepid::scenario::{Document, Field, Part, Scope};
@@ -18,13 +19,17 @@ use self::control::{Control, Place};
 use self::options::Options;
 use self::traffic::Traffic;
 use crate::state::State;
+use crate::widgets::{Entry, Select};
+
+/// The id of the side panel.
+pub const SETTINGS: &str = "settings";
 
 #[component]
 pub fn Form() -> impl IntoView {
     let is_open = RwSignal::new(false);
     let base = Place::new(Scope::Base);
     view! {
-        <aside class="knobs" class:open=is_open aria-label="Settings">
+        <aside id=SETTINGS tabindex="-1" class="knobs" class:open=is_open aria-label="Settings">
             <button class="handle" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>
                 {move || if is_open.get() { "Hide the settings" } else { "Change the settings" }}
             </button>
@@ -50,6 +55,20 @@ pub fn Form() -> impl IntoView {
 #[component]
 fn Group(title: &'static str, children: Children) -> impl IntoView {
     view! { <section aria-label=title><h2>{title}</h2>{children()}</section> }
+}
+
+/// A knob in a menu of knobs, under the name of its section.
+pub fn knob_entry(field: &Field) -> Entry {
+    let mut keys = field.path.split('.');
+    let group = match keys.next().unwrap_or_default() {
+        "traffic" => format!("Traffic: {}", keys.next().unwrap_or_default()),
+        "app" => "Your app".into(),
+        "platform" => "Platform".into(),
+        "warm" => "Staying warm".into(),
+        "target" => "Good enough means".into(),
+        key => BackendKind::ALL.iter().find(|it| it.name() == key).map_or("Span and account", |it| it.label()).into(),
+    };
+    Entry { group: Some(group), ..Entry::new(&field.path, field.knob.label) }
 }
 
 pub fn lone_control(scope: Scope, field: Field) -> AnyView {
@@ -81,8 +100,11 @@ fn Fields(
             .collect()
     };
     let fields = Memo::<Vec<Field>>::new(move |_| place.seen.with(&of));
-    // What a scenario says about its backends is its point, so it is in view from the start.
-    let is_written = |field: &&Field| is_backend && place.seen.read_untracked().get(&field.path).is_some();
+    // What a scenario says about its backends or its schedules is its point, so it is in view from the start.
+    let is_written = |field: &&Field| {
+        (is_backend || matches!(field.knob.kind, Kind::Schedule))
+            && place.seen.read_untracked().get(&field.path).is_some()
+    };
     let written = StoredValue::new(
         fields.read_untracked().iter().filter(is_written).map(|it| it.path.clone()).collect::<Vec<_>>(),
     );
@@ -119,19 +141,12 @@ fn Fields(
 #[component]
 fn PlatformSelect(place: Place) -> impl IntoView {
     let state = State::get();
-    let current = Memo::new(move |_| place.seen.with(Document::platform_kind).ok());
-    let on_change = move |event| {
-        let name = event_target_value(&event);
+    let chosen = Signal::derive(move || place.seen.with(Document::platform_kind).map_or("", |it| it.name()).to_owned());
+    let entries: Vec<_> = PlatformKind::ALL.iter().map(|kind| Entry::new(kind.name(), kind.label())).collect();
+    let on_pick = move |name: String| {
         if let Some(&kind) = PlatformKind::ALL.iter().find(|kind| kind.name() == name) {
             state.edit(|document| document.move_to(place.scope, kind));
         }
     };
-    let option = move |&kind: &PlatformKind| {
-        view! { <option value=kind.name() prop:selected=move || current.get() == Some(kind)>{kind.label()}</option> }
-    };
-    view! {
-        <select class="wide" aria-label="Platform" on:change=on_change>
-            {PlatformKind::ALL.iter().map(option).collect_view()}
-        </select>
-    }
+    view! { <Select class="wide" label="Platform" entries chosen on_pick /> }
 }

@@ -6,31 +6,17 @@ use tepid::knob::Problem;
 use tepid::scenario::{Document, Field, MAX_OPTIONS, Part, Scope, Variant};
 
 use super::control::Place;
-use super::{PlatformSelect, controls};
+use super::{PlatformSelect, controls, knob_entry};
 use crate::chart::Swatch;
 use crate::state::State;
+use crate::widgets::{Entry, Select};
 
-/// Parts that an option may change, in the order of the menu.
-fn changeable(document: &Document) -> Vec<(String, Part)> {
-    let layers = document.layer_names().into_iter().map(|name| (format!("Traffic: {name}"), Part::Layer(name)));
-    let backend = |kind: tepid::backend::BackendKind| {
-        document.parts_of(kind).into_iter().map(move |part| match &part {
-            Part::Calls(_, layer) => (format!("{}: each request of {layer}", kind.label()), part),
-            _ => (kind.label().to_owned(), part),
-        })
-    };
-    let fixed = [
-        ("Staying warm", Part::Warm),
-        ("Platform", Part::Platform),
-        ("Your app", Part::App),
-        ("Account", Part::Account),
-    ];
-    fixed
-        .into_iter()
-        .map(|(title, part)| (title.to_owned(), part))
-        .chain(layers)
-        .chain(document.backend_kinds().into_iter().flat_map(backend))
-        .collect()
+/// The knobs that an option may change, in the order of the menu.
+fn changeable(document: &Document) -> Vec<Field> {
+    let first = [Part::Warm, Part::Platform, Part::App];
+    let is_later = |part: &Part| !first.contains(part) && !matches!(part, Part::Target | Part::General);
+    let later: Vec<_> = document.parts().into_iter().filter(is_later).collect();
+    first.iter().chain(&later).flat_map(|part| document.fields(part)).filter(|field| field.applies).collect()
 }
 
 #[component]
@@ -106,21 +92,19 @@ fn OptionCard(index: usize) -> impl IntoView {
 #[component]
 fn AddChange(place: Place, variant: Memo<Variant>) -> impl IntoView {
     const OTHER_PLATFORM: &str = "platform.kind";
-    let entries = move |(title, part): (String, Part)| {
-        let is_free = |path: &str| variant.read().value_at(path).is_none();
-        let fields = place.seen.read().fields(&part).into_iter().filter(|it| it.applies && is_free(&it.path));
-        let kind = (part == Part::Platform && is_free(OTHER_PLATFORM))
-            .then(|| (OTHER_PLATFORM.to_owned(), "Another platform"));
-        (title, kind.into_iter().chain(fields.map(|field| (field.path, field.knob.label))).collect::<Vec<_>>())
-    };
-    let menu = Memo::new(move |_| changeable(&place.seen.read()).into_iter().map(entries).collect::<Vec<_>>());
-    let group = |(title, entries): (String, Vec<(String, &'static str)>)| {
-        let entry = |(path, label)| view! { <option value=path>{label}</option> };
-        view! { <optgroup label=title>{entries.into_iter().map(entry).collect_view()}</optgroup> }
-    };
-    let on_change = move |event| {
-        let (path, seen) = (event_target_value(&event), place.seen.get_untracked());
-        event_target::<web_sys::HtmlSelectElement>(&event).set_selected_index(0);
+    let entries = Signal::derive(move || {
+        let mut entries: Vec<_> = changeable(&place.seen.read()).iter().map(knob_entry).collect();
+        if let Some(at) = entries.iter().position(|entry| entry.value.starts_with("platform.")) {
+            entries.insert(
+                at,
+                Entry { group: entries[at].group.clone(), ..Entry::new(OTHER_PLATFORM, "Another platform") },
+            );
+        }
+        entries.retain(|entry| variant.read().value_at(&entry.value).is_none());
+        entries
+    });
+    let on_pick = move |path: String| {
+        let seen = place.seen.get_untracked();
         let current = |field: Field| field.value(seen.get(&path));
         let value = seen.all_fields().into_iter().find(|field| field.path == path).map(current);
         place.state.edit(|document| match (value, seen.platform_kind()) {
@@ -129,14 +113,6 @@ fn AddChange(place: Place, variant: Memo<Variant>) -> impl IntoView {
             (None, Err(_)) => {}
         });
     };
-    view! {
-        <select
-            class="quiet add"
-            aria-label=move || format!("Change a setting in {}", variant.read().name)
-            on:change=on_change
-        >
-            <option value="" hidden>"+ setting"</option>
-            {move || menu.get().into_iter().map(group).collect_view()}
-        </select>
-    }
+    let label = Signal::derive(move || format!("Change a setting in {}", variant.read().name));
+    view! { <Select class="quiet add" label prompt="+ setting" entries on_pick /> }
 }

@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use serde_json::{Value, json};
-use tepid::knob::text_of;
+use tepid::knob::{Preset, text_of};
 
 use super::control::{Binding, Inputs};
+use crate::widgets::{Entry, Select};
 
 /// A plain number stays a number in the file.
 fn written(text: &str) -> Value {
@@ -65,18 +66,14 @@ pub fn slider(binding: Binding, text: Memo<String>, commit: impl Fn(String) + 's
 /// A menu of known values, for a knob that has any.
 pub fn presets(binding: Binding) -> Option<AnyView> {
     let presets = binding.field.read_value().presets;
-    let option = move |preset: &'static tepid::knob::Preset| {
-        let label = format!("{}: {}", preset.label, binding.knob().spelled(&preset.value));
-        view! { <option value=preset.name.as_str() prop:selected=move || *binding.value.read() == preset.value>{label}</option> }
-    };
-    let is_custom = move || presets.iter().all(|preset| preset.value != *binding.value.read());
+    let entry = |it: &Preset| Entry::new(&it.name, &format!("{}: {}", it.label, binding.knob().spelled(&it.value)));
     (!presets.is_empty()).then(|| {
-        view! {
-            <select class="quiet" aria-label=format!("Known values for {}", binding.knob().label) on:change=move |event| binding.set(json!(event_target_value(&event)))>
-                <option disabled prop:selected=is_custom>"Pick a known value…"</option>
-                {presets.iter().map(option).collect_view()}
-            </select>
-        }
-        .into_any()
+        let entries: Vec<_> = presets.iter().map(entry).collect();
+        let chosen = Signal::derive(move || {
+            presets.iter().find(|it| it.value == *binding.value.read()).map(|it| it.name.clone()).unwrap_or_default()
+        });
+        let label = format!("Known values for {}", binding.knob().label);
+        view! { <Select class="quiet" label prompt="Pick a known value…" entries chosen on_pick=move |name: String| binding.set(json!(name)) /> }
+            .into_any()
     })
 }

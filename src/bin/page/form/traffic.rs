@@ -9,6 +9,10 @@ use super::control::Place;
 use crate::import::{Import, RecordedNote};
 use crate::results::sentence;
 
+/// The others are folded away.
+const COMMON_SHAPES: [ShapeKind; 5] =
+    [ShapeKind::Poisson, ShapeKind::Daily, ShapeKind::Visits, ShapeKind::Bursts, ShapeKind::Spike];
+
 #[component]
 pub fn Traffic(place: Place) -> impl IntoView {
     let names = Memo::new(move |_| place.seen.with(Document::layer_names));
@@ -17,12 +21,14 @@ pub fn Traffic(place: Place) -> impl IntoView {
     view! {
         <For each=move || names.get() key=Clone::clone let:name><Layer place name is_only /></For>
         <p class="message">{move || place.problem_at("traffic").map(|it| sentence(&it))}</p>
-        <button
-            class="link"
-            disabled={move || names.read().len() >= tepid::scenario::MAX_LAYERS}
-            on:click=move |_| place.state.edit(Document::add_layer)
-        >"+ Add a layer"</button>
-        <button class="link own" on:click=move |_| import.show()>"Import your own…"</button>
+        <div class="row spread">
+            <button
+                class="link"
+                disabled={move || names.read().len() >= tepid::scenario::MAX_LAYERS}
+                on:click=move |_| place.state.edit(Document::add_layer)
+            >"+ Add a layer"</button>
+            <button class="link" on:click=move |_| import.show()>"Import your own…"</button>
+        </div>
     }
 }
 
@@ -35,11 +41,16 @@ fn Layer(place: Place, name: String, is_only: Memo<bool>) -> impl IntoView {
         let new = event_target_value(&event);
         state.edit(|document| message.set(document.rename_layer(&name.read_value(), new.trim()).err()));
     };
+    let shows_all = RwSignal::new(false);
+    let is_offered = move |kind: ShapeKind| match shows_all.get() {
+        true => kind != ShapeKind::Recorded,
+        false => is_only.get() && COMMON_SHAPES.contains(&kind),
+    };
     let chip = move |&kind: &ShapeKind| {
         view! {
             <button
                 title=kind.about()
-                hidden=move || kind == ShapeKind::Recorded && shape.get() != Some(kind)
+                hidden=move || !is_offered(kind) && shape.get() != Some(kind)
                 aria-pressed=move || (shape.get() == Some(kind)).to_string()
                 on:click=move |_| state.edit(|document| document.reshape(&name.read_value(), kind))
             >{kind.label()}</button>
@@ -56,7 +67,12 @@ fn Layer(place: Place, name: String, is_only: Memo<bool>) -> impl IntoView {
                 >"×"</button>
             </div>
             <p class="message">{move || message.get().map(|it| sentence(&it))}</p>
-            <div class="chips">{ShapeKind::ALL.iter().map(chip).collect_view()}</div>
+            <div class="chips">
+                {ShapeKind::ALL.iter().map(chip).collect_view()}
+                <button class="more" aria-expanded=move || shows_all.get().to_string() on:click=move |_| shows_all.update(|all| *all = !*all)>
+                    {move || if shows_all.get() { "Fewer shapes" } else { "More shapes" }}
+                </button>
+            </div>
             <Show when=move || shape.get() == Some(ShapeKind::Recorded)><RecordedNote name /></Show>
             <Fields place parts=vec![part] />
         </div>

@@ -5,20 +5,19 @@ use tepid::import::{Choices, Preview, Question, Topic};
 use tepid::units::grouped;
 
 use super::Import;
+use crate::widgets::{Entry, Select};
 
 fn answer(import: Import, topic: Topic, text: String) {
     import.choose(|choices| drop(choices.answers.insert(topic, text)));
 }
 
 fn field(import: Import, Question { topic, options, answer: given, .. }: Question) -> AnyView {
-    let on_change = move |event| answer(import, topic, event_target_value(&event));
+    let given = given.unwrap_or_default();
     let input = if options.is_empty() {
-        view! { <input type="text" prop:value=given.unwrap_or_default() on:change=on_change /> }.into_any()
+        view! { <input type="text" prop:value=given on:change=move |event| answer(import, topic, event_target_value(&event)) /> }.into_any()
     } else {
-        let option = |(name, label): (String, String)| {
-            view! { <option selected=given.as_ref() == Some(&name) value=name.clone()>{label}</option> }
-        };
-        view! { <select on:change=on_change>{options.into_iter().map(option).collect_view()}</select> }.into_any()
+        let entries: Vec<_> = options.iter().map(|(name, label)| Entry::new(name, label)).collect();
+        view! { <Select entries chosen=given on_pick=move |name| answer(import, topic, name) /> }.into_any()
     };
     view! { <label class="decision"><span>{topic.names().1}</span>{input}</label> }.into_any()
 }

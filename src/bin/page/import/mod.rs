@@ -8,7 +8,7 @@ pub mod traces;
 
 pub use layer::RecordedNote;
 use leptos::ev;
-use leptos::html::{Dialog, Input};
+use leptos::html::{self, Input};
 use leptos::prelude::*;
 use tepid::errand::{Reply, Request};
 use tepid::import::{Choices, Preview, Question};
@@ -19,6 +19,7 @@ use web_sys::{DragEvent, File, FileList};
 use crate::errand::Errands;
 use crate::results::sentence;
 use crate::state::State;
+use crate::widgets::Dialog;
 
 #[derive(Clone, Default)]
 enum Phase {
@@ -35,7 +36,7 @@ enum Phase {
 pub struct Import {
     state: State,
     errands: Errands,
-    dialog: NodeRef<Dialog>,
+    dialog: NodeRef<html::Dialog>,
     files: RwSignal<Vec<File>, LocalStorage>,
     pasted: RwSignal<String>,
     choices: RwSignal<Choices>,
@@ -228,11 +229,7 @@ pub fn ImportDialog() -> impl IntoView {
     };
     view! {
         <button on:click=move |_| import.show()>"Import"</button>
-        <dialog node_ref=import.dialog class="import" aria-label="Import your app" on:cancel=move |_: web_sys::Event| import.close()>
-            <header role="none">
-                <h2>"Import your app"</h2>
-                <button class="icon" aria-label="Close" on:click=move |_| import.close()>"×"</button>
-            </header>
+        <Dialog node=import.dialog title="Import your app" class="import" on_dismiss=move || import.close()>
             <div class="sources" class:empty=is_empty>
                 <button class="drop" autofocus on:click=move |_| picker.get_untracked().map_or((), |picker| picker.click())>
                     <strong>"Drop files, or choose them…"</strong>
@@ -255,13 +252,13 @@ pub fn ImportDialog() -> impl IntoView {
                 } />
             <ul class="files">{move || import.file_list()}</ul>
             {move || import.outcome()}
-            <footer role="none">
+            <div class="actions">
                 <p class="hint">"Nothing leaves your browser, and only times and numbers are kept."</p>
                 <label><input type="checkbox" prop:checked=import.keeps_scenario on:change=keep />"Keep my other settings"</label>
                 <button class="primary" disabled=move || !matches!(*import.phase.read(), Phase::Ready(_)) on:click=move |_| import.apply()>
                     "Apply"
                 </button>
-            </footer>
-        </dialog>
+            </div>
+        </Dialog>
     }
 }

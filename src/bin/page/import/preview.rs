@@ -2,8 +2,10 @@
 
 use leptos::prelude::*;
 use tepid::import::Preview;
-use tepid::import::config::{ConfigFile, Setting};
-use tepid::units::{Time, grouped};
+use tepid::import::config::{ConfigFile, Setting, Status};
+use tepid::units::{Quantity, Time, grouped};
+
+use crate::widgets::text_table;
 
 fn chart(preview: &Preview) -> Option<AnyView> {
     let (bars, peak) = (&preview.chart, *preview.chart.iter().max()?);
@@ -15,12 +17,18 @@ fn chart(preview: &Preview) -> Option<AnyView> {
         grouped(peak as f64)
     );
     let outline: String = bars.iter().enumerate().map(bar).collect();
+    let row = |(index, count): (usize, &u64)| {
+        vec![Time::from_seconds(preview.chart_step_s * index as f64).spelled(), grouped(*count as f64)]
+    };
+    let rows = [vec!["After".into(), "Requests".into()]].into_iter().chain(bars.iter().enumerate().map(row)).collect();
+    let table = text_table(label.clone(), rows);
     let chart = view! {
         <div class="arrivals">
             <p class="hint">{label.clone()}</p>
             <svg role="img" aria-label=label viewBox=format!("0 0 {} 100", bars.len()) preserveAspectRatio="none">
                 <path d=outline />
             </svg>
+            <details class="as-table"><summary>"As a table"</summary>{table}</details>
         </div>
     };
     Some(chart.into_any())
@@ -36,11 +44,19 @@ fn config(file: &ConfigFile) -> AnyView {
             </tr>
         }
     };
+    let table = |settings: Vec<Setting>| {
+        view! { <table class="settings"><tbody>{settings.into_iter().map(row).collect_view()}</tbody></table> }
+    };
+    let (defaulted, said): (Vec<_>, Vec<_>) =
+        file.settings.iter().cloned().partition(|it| it.status == Status::Defaulted);
+    let count = defaulted.len();
     view! {
-        <table class="settings">
-            <caption>{format!("{} ({})", file.name, file.format)}</caption>
-            <tbody>{file.settings.iter().cloned().map(row).collect_view()}</tbody>
-        </table>
+        <h3>{format!("{} ({})", file.name, file.format)}</h3>
+        {table(said)}
+        <details hidden={count == 0}>
+            <summary>{format!("{count} left at the platform's default")}</summary>
+            {table(defaulted)}
+        </details>
     }
     .into_any()
 }

@@ -6,30 +6,32 @@ use tepid::pricing::{Bill, Line};
 use tepid::report::Report;
 use tepid::scenario::Scope;
 
-use super::{cells, for_each_option, name_of, table};
-use crate::chart::{Canvas, Colour, Swatch, bill, key};
-use crate::share::SavePicture;
+use super::{for_each_option, name_of};
+use crate::chart::{Colour, Figure, FigureTools, Swatch, bill, key};
 use crate::state::State;
+use crate::widgets::{cells, table};
 
 fn with_report<T: Default>(state: State, option: usize, read: impl FnOnce(&Report) -> T) -> T {
     state.with_results(|results| results.reports.get(option).map(read).unwrap_or_default())
 }
 
 #[component]
-pub fn Bills() -> impl IntoView {
+pub fn Bills(
+    /// The rates are not among the knobs that an embed's readers may move.
+    #[prop(optional)]
+    has_fixed_rates: bool,
+) -> impl IntoView {
     let state = State::get();
     let bars = move |option: usize| {
-        let name = name_of(option);
         let total = move || with_report(state, option, |it| format!("{} {}", it.bill.shown_total(), it.bill.period()));
         view! {
-            <figure class="flush">
-                <figcaption><strong>{name}</strong><span>{total}</span></figcaption>
-                <Canvas
-                    height=Signal::derive(move || bill::height(with_report(state, option, |it| it.bill.lines.len())))
-                    label=Signal::derive(move || format!("{}: the bill by line", name.get()))
-                    draw=Box::new(move |painter| state.with_results(|results| bill::draw(results, option, painter)))
-                />
-            </figure>
+            <Figure
+                title=name_of(option)
+                aside=view! { <span>{total}</span> }.into_any()
+                height=Signal::derive(move || bill::height(with_report(state, option, |it| it.bill.lines.len())))
+                draw=Box::new(move |painter| state.with_results(|results| bill::draw(results, option, painter)))
+                rows=Box::new(move || state.with_results(|results| bill::rows(results, option)))
+            />
         }
         .into_any()
     };
@@ -39,16 +41,15 @@ pub fn Bills() -> impl IntoView {
             .into_any()
     };
     view! {
-        <section class="card">
+        <section class="card flush">
             <div class="toolbar">
                 <h3>"The bill by line"</h3>
-                <ul class="legend">{key(Colour::MUTED, "", "You pay")}{key(Colour::MUTED, "pale", "The free tier pays")}</ul>
-                <SavePicture />
+                <FigureTools legend=[key(Colour::MUTED, "", "You pay"), key(Colour::MUTED, "pale", "The free tier pays")].into_any() />
             </div>
             {for_each_option(bars)}
         </section>
-        {for_each_option(itemised)}
-        <p class="hint">"Each amount is (quantity − free) × rate. Type over a rate for a discount or another region; empty it for the list price."</p>
+        <fieldset class="statements" disabled=has_fixed_rates aria-label="The bill">{for_each_option(itemised)}</fieldset>
+        <p class="hint" hidden=has_fixed_rates>"Each amount is (quantity − free) × rate. Type over a rate for a discount or another region; empty it for the list price."</p>
     }
 }
 
@@ -95,7 +96,7 @@ fn line(line: &Line) -> AnyView {
                 {line.label.clone()}
                 <small><a href=line.url.clone() target="_blank" rel="noreferrer">{line.provenance()}</a></small>
             </th>
-            {cells([line.shown_quantity(), line.shown_free()])}
+            {cells(vec![line.shown_quantity(), line.shown_free()])}
             <td>
                 // Later tiers keep their proportion to the first.
                 <input type="text" aria-label=format!("Rate of {}", line.label) disabled={line.tier > 1} style:--length=rate.len().to_string() prop:value=rate on:change=set_rate />

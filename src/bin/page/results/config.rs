@@ -7,6 +7,7 @@ use tepid::units::Time;
 
 use crate::browser::{after, copy};
 use crate::state::State;
+use crate::widgets::{Entry, Select};
 
 #[component]
 pub fn ConfigToPaste() -> impl IntoView {
@@ -23,14 +24,14 @@ pub fn ConfigToPaste() -> impl IntoView {
         by_name.unwrap_or_else(|| state.with_results(|it| it.verdict.closest).min(configs.len().saturating_sub(1)))
     });
     let config = Memo::new(move |_| configs.read().get(shown.get()).cloned());
-    let choices = move || {
+    let entries = Signal::derive(move || {
         let winner = state.with_results(|results| results.verdict.winner);
-        let choice = |(index, config): (usize, &Config)| {
-            let label = format!("{}{}", config.option, if winner == Some(index) { " ✓" } else { "" });
-            view! { <option value=config.option.clone() prop:selected=move || shown.get() == index>{label}</option> }
+        let entry = |(index, config): (usize, &Config)| {
+            Entry::new(&config.option, &format!("{}{}", config.option, if winner == Some(index) { " ✓" } else { "" }))
         };
-        configs.read().iter().enumerate().map(choice).collect_view()
-    };
+        configs.read().iter().enumerate().map(entry).collect::<Vec<_>>()
+    });
+    let chosen = Signal::derive(move || config.get().map(|config| config.option).unwrap_or_default());
     let body = |config: Config| {
         view! {
             <ul>{config.notes.into_iter().map(|note| view! { <li>{note}</li> }).collect_view()}</ul>
@@ -41,9 +42,7 @@ pub fn ConfigToPaste() -> impl IntoView {
         <section class="card config">
             <div class="toolbar">
                 <h3>{move || config.get().map(|config| config.platform)}</h3>
-                <select aria-label="Option to set up" on:change=move |event| picked.set(Some(event_target_value(&event)))>
-                    {choices}
-                </select>
+                <Select label="Option to set up" entries chosen on_pick=move |name| picked.set(Some(name)) />
             </div>
             {move || config.get().map(body)}
         </section>

@@ -3,35 +3,33 @@
 use leptos::prelude::*;
 use tepid::report::Report;
 
-use super::{cells, for_each_option, name_of, table};
-use crate::chart::latency::{CAUSES, OVER_TIME, draw_distribution, legend_over_time, spelled};
-use crate::chart::{Canvas, Swatch, Timeline, fleet, key};
-use crate::share::SavePicture;
+use super::{for_each_option, name_of};
+use crate::chart::latency::{OVER_TIME, causes_in, distribution_rows, draw_distribution, legend_over_time, spelled};
+use crate::chart::{Figure, FigureTools, Swatch, Timeline, fleet, key};
 use crate::state::{Results, State};
+use crate::widgets::{cells, table};
 
 #[component]
 pub fn Latency() -> impl IntoView {
     let state = State::get();
     let distribution = move |option: usize| {
-        let name = name_of(option);
         view! {
-            <figure>
-                <figcaption><strong>{name}</strong></figcaption>
-                <Canvas
-                    height=120.0
-                    label=Signal::derive(move || format!("{}: latency distribution", name.get()))
-                    draw=Box::new(move |painter| state.with_results(|results| draw_distribution(results, option, painter)))
-                />
-            </figure>
+            <Figure
+                title=name_of(option)
+                height=120.0
+                draw=Box::new(move |painter| state.with_results(|results| draw_distribution(results, option, painter)))
+                rows=Box::new(move || state.with_results(|results| distribution_rows(results, option)))
+            />
         }
         .into_any()
     };
+    let legend =
+        move || state.with_results(causes_in).iter().map(|&(colour, label)| key(colour, "", label)).collect_view();
     view! {
         <section class="card">
             <div class="toolbar">
                 <h3>"How long requests took, and why"</h3>
-                <ul class="legend">{move || CAUSES[..state.with_results(causes_in)].iter().map(|&(colour, label)| key(colour, "", label)).collect_view()}</ul>
-                <SavePicture />
+                <FigureTools legend=legend.into_any() />
             </div>
             <div class="multiples">{for_each_option(distribution)}</div>
             {move || state.with_results(|results| Some(figures(results)))}
@@ -45,36 +43,17 @@ pub fn Latency() -> impl IntoView {
     }
 }
 
-/// The last cause is backends, which most scenarios lack.
-fn causes_in(results: &Results) -> usize {
-    CAUSES.len() - usize::from(results.reports.iter().all(|report| report.latency_ms.causes.backend == 0.0))
-}
-
 fn figures(results: &Results) -> AnyView {
     let row = |(option, report): (usize, &Report)| {
         let latency = report.latency_ms;
         let times = [latency.p50, latency.p95, latency.p99, latency.max, latency.mean]
             .into_iter()
-            .chain(latency.causes.parts().into_iter().take(causes_in(results)));
-        view! { <tr><th scope="row"><Swatch option />{report.name.clone()}</th>{cells(times.map(spelled))}</tr> }
+            .chain(latency.causes.parts().into_iter().take(causes_in(results).len()));
+        view! { <tr><th scope="row"><Swatch option />{report.name.clone()}</th>{cells(times.map(spelled).collect())}</tr> }
     };
-    let headings = [
-        "Served user requests",
-        "Median",
-        "95th",
-        "99th",
-        "Slowest",
-        "Mean",
-        "= work",
-        "+ sharing",
-        "+ queue",
-        "+ start-up",
-        "+ backend",
-    ];
+    let causes =
+        ["= work", "+ sharing", "+ queue", "+ start-up", "+ backend"].into_iter().take(causes_in(results).len());
+    let headings = ["Served user requests", "Median", "95th", "99th", "Slowest", "Mean"].into_iter().chain(causes);
     let rows = results.reports.iter().enumerate().map(row).collect_view().into_any();
-    table(
-        "Latency figures".into(),
-        headings.map(String::from)[..headings.len() - CAUSES.len() + causes_in(results)].into(),
-        rows,
-    )
+    table("Latency figures".into(), headings.map(String::from).collect(), rows)
 }

@@ -3,11 +3,44 @@
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
-use tepid::study::comparison;
+use tepid::report::Report;
+use tepid::scenario::gallery;
+use tepid::study::{Finding, comparison};
 
-use super::{cells, sentence, table};
+use super::{has_results, headings, sentence, tabs};
 use crate::chart::Swatch;
-use crate::state::{Results, State};
+use crate::state::{Results, State, Tab};
+use crate::widgets::{cells, table};
+
+/// Keeps each number on one line with its unit.
+fn unbroken(text: &str) -> AnyView {
+    let is_unit = |word: &str| word.trim_end_matches(|c: char| !c.is_alphabetic()).len() <= 3;
+    let words: Vec<&str> = text.split_inclusive(' ').collect();
+    let runs = words.chunk_by(|word, next| word.trim_end().ends_with(|c: char| c.is_ascii_digit()) && is_unit(next));
+    let piece = |run: &[&str]| {
+        let text = run.concat();
+        let (words, space) = text.split_at(text.trim_end().len());
+        view! { <span class:unbroken={run.len() > 1}>{words.to_owned()}</span>{Some(space.to_owned()).filter(|it| !it.is_empty())} }
+    };
+    runs.map(piece).collect_view().into_any()
+}
+
+/// An example's title and notes outlive edits that make them untrue, so the page says when there are any.
+#[component]
+fn ChangedExample() -> impl IntoView {
+    let state = State::get();
+    let original = Memo::new(move |_| {
+        let document = state.document.read();
+        let example = gallery::all().values().find(|it| it.get("notes") == document.get("notes"));
+        example.filter(|it| it.pinned() != document.pinned()).cloned()
+    });
+    view! {
+        <span hidden=move || original.read().is_none()>
+            " · changed · "
+            <button class="link" on:click=move |_| original.get_untracked().map_or((), |it| state.open(it))>"Back to the example"</button>
+        </span>
+    }
+}
 
 #[component]
 pub fn Headline() -> impl IntoView {
@@ -18,7 +51,9 @@ pub fn Headline() -> impl IntoView {
     let checked = Memo::new(move |_| state.checked.get().filter(|(document, ..)| *document == *state.document.read()));
     let (first_headline, first_detail) = (text(|it| &it.verdict.headline), text(|it| &it.verdict.detail));
     let doubt = move || checked.get().map(|(_, verdict, _)| verdict).filter(|verdict| verdict.too_close);
-    let headline = move || doubt().map_or_else(|| first_headline.get(), |verdict| verdict.headline);
+    let headline = Memo::new(move |_| doubt().map_or_else(|| first_headline.get(), |verdict| verdict.headline));
+    let has_results = has_results();
+    let none_meets = move || state.with_results(|results| results.verdict.finding == Finding::NoneMeets);
     let detail = move || {
         let flip = checked.get().and_then(|(.., flip)| flip).map(|flip| format!(" {flip}")).unwrap_or_default();
         doubt().map_or_else(|| first_detail.get(), |verdict| verdict.detail) + &flip
@@ -30,42 +65,55 @@ pub fn Headline() -> impl IntoView {
     };
     view! {
         <div class="verdict">
-            <p class="title">{text(|it| &it.plan.title)}</p>
-            <h2 aria-live="polite">{headline}</h2>
-            <p class="detail">{detail}</p>
+            <p class="subject"><span class="title">{text(|it| &it.plan.title)}</span><ChangedExample /></p>
+            // A live region announces only changes, so it is here before the first verdict.
+            <div aria-live="polite" aria-atomic="true">
+                {move || has_results.get().then(|| view! { <h2>{move || unbroken(&headline.read())}</h2> })}
+            </div>
+            <p>
+                <span class="detail">{move || unbroken(&detail())}</span>
+                " "
+                <button class="link onward" hidden=move || !none_meets() on:click=move |_| tabs::go_to(state, Tab::Search)>"Look for a better setup"</button>
+            </p>
         </div>
         {warnings}
     }
 }
 
+/// Reports side by side. `actions`, if there are any, make a last column under the given heading.
+pub fn options_table(
+    label: &str,
+    reports: &[Report],
+    winner: Option<usize>,
+    actions: Option<(&str, &dyn Fn(usize) -> AnyView)>,
+) -> AnyView {
+    let figures = comparison(reports);
+    let headings = headings(&figures).into_iter().chain(actions.map(|(heading, _)| heading.into())).collect();
+    let row = |(option, (report, figures)): (usize, (&Report, Vec<String>))| {
+        let wins = winner == Some(option);
+        let miss = report.target.misses.first();
+        view! {
+            <tr class:winner=wins>
+                <th scope="row">
+                    // Setups that are still to be added have no colour yet.
+                    {actions.is_none().then(|| view! { <Swatch option /> })}
+                    <span class="option-name">{report.name.clone()}</span>
+                    {wins.then(|| view! { <span role="img" aria-label="(the choice)">"\u{a0}✓"</span> })}
+                    {miss.map(|miss| view! { <span class="miss" title=sentence(&miss.reason)>"misses"</span> })}
+                    " "
+                    <small>{report.changes.clone()}</small>
+                </th>
+                {cells(figures)}
+                {actions.map(|(_, action)| view! { <td class="action">{action(option)}</td> })}
+            </tr>
+        }
+    };
+    table(label.into(), headings, reports.iter().zip(figures.rows).enumerate().map(row).collect_view().into_any())
+}
+
 #[component]
 pub fn Comparison() -> impl IntoView {
     let state = State::get();
-    let draw = |results: &Results| {
-        let figures = comparison(&results.reports);
-        let row = |(option, (report, figures)): (usize, (&tepid::report::Report, Vec<String>))| {
-            let wins = results.verdict.winner == Some(option);
-            let miss = report
-                .target
-                .misses
-                .first()
-                .map(|miss| view! { <span class="miss" title=sentence(&miss.reason)>"misses"</span> });
-            view! {
-                <tr class:winner=wins>
-                    <th scope="row">
-                        <Swatch option />
-                        <span class="option-name">{report.name.clone()}</span>
-                        {wins.then_some(" ✓")}
-                        {miss}
-                        <small>{report.changes.clone()}</small>
-                    </th>
-                    {cells(figures)}
-                </tr>
-            }
-        };
-        let rows = results.reports.iter().zip(figures.rows).enumerate().map(row).collect_view().into_any();
-        let headings = [figures.caption].into_iter().chain(figures.headings.into_iter().map(String::from)).collect();
-        Some(table("The options side by side".into(), headings, rows))
-    };
-    view! { <section class="card comparison">{move || state.with_results(draw)}</section> }
+    let draw = |it: &Results| Some(options_table("The options side by side", &it.reports, it.verdict.winner, None));
+    view! { <section class="card comparison options">{move || state.with_results(draw)}</section> }
 }

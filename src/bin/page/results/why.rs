@@ -4,26 +4,55 @@ use leptos::prelude::*;
 use tepid::study::beside_published;
 
 use super::{for_each_option, named_rows};
-use crate::chart::{Timeline, backend, fleet};
+use crate::chart::{TimeChart, Timeline, backend, fleet, key};
 use crate::state::{Results, State};
 
 #[component]
 pub fn Why() -> impl IntoView {
     let state = State::get();
-    let of_backend = move |(gauge, chart): &'static (&str, _)| {
-        for_each_option(move |option| {
-            let has_it =
-                move |results: &Results| results.charts.get(option).is_some_and(|it| it.series.gauge(gauge).is_some());
-            let has_it = Memo::new(move |_| state.with_results(has_it));
-            (move || has_it.get().then(|| crate::chart::TimeChart::of_option(chart, option))).into_any()
+    let has = move |option: usize, gauge: &str| {
+        state.with_results(|results| results.charts.get(option).is_some_and(|it| it.series.gauge(gauge).is_some()))
+    };
+    // Positions in `backend::CHARTS`. One kind of chart is shown at a time, so that the options stay side by side.
+    let backends = Memo::new(move |_| {
+        let options = 0..state.with_results(|results| results.charts.len());
+        let is_used = |kind: &usize| options.clone().any(|option| has(option, backend::CHARTS[*kind].gauge));
+        (0..backend::CHARTS.len()).filter(is_used).collect::<Vec<_>>()
+    });
+    // The inner None is the instances.
+    let picked = RwSignal::new(None::<Option<usize>>);
+    let shown = Memo::new(move |_| {
+        let still_there = picked.get().filter(|picked| picked.is_none_or(|kind| backends.read().contains(&kind)));
+        still_there.unwrap_or(backends.read().first().copied())
+    });
+    let chip = move |kind: Option<usize>| {
+        view! {
+            <button aria-pressed=move || (shown.get() == kind).to_string() on:click=move |_| picked.set(Some(kind))>
+                {kind.map_or("Instances", |kind| backend::CHARTS[kind].name)}
+            </button>
+        }
+    };
+    let legend = move || {
+        shown.get().map_or_else(fleet::legend, |kind| {
+            backend::CHARTS[kind].legend.iter().map(|&(colour, label)| key(colour, "", label)).collect_view().into_any()
         })
+    };
+    let of_option = move |option: usize| {
+        let is_there = Memo::new(move |_| shown.get().is_none_or(|kind| has(option, backend::CHARTS[kind].gauge)));
+        let chart =
+            move || -> &'static TimeChart { shown.get().map_or(&fleet::FLEET, |kind| &backend::CHARTS[kind].chart) };
+        let kinds = move || is_there.get().then(chart);
+        view! { <For each=kinds key=|chart| std::ptr::from_ref(*chart).addr() children=move |chart| chart.of_option(option) /> }
+            .into_any()
     };
     view! {
         <section class="card">
-            <Timeline legend=fleet::legend()>
+            <div class="chips" role="group" aria-label="What to chart" hidden=move || backends.read().is_empty()>
+                {move || backends.get().into_iter().map(Some).chain([None]).map(chip).collect_view()}
+            </div>
+            <Timeline legend=legend.into_any()>
                 {fleet::TRAFFIC.of_option(0)}
-                {backend::CHARTS.iter().map(of_backend).collect_view()}
-                {for_each_option(|option| fleet::FLEET.of_option(option))}
+                {for_each_option(of_option)}
             </Timeline>
         </section>
     }

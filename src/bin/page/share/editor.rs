@@ -1,26 +1,26 @@
 //! The scenario as YAML: edit it, open a file, save one.
 
-use leptos::html::{Dialog, Input, Pre, Textarea};
+use leptos::html::{self, Input, Pre, Textarea};
 use leptos::prelude::*;
 use tepid::errand::{Reply, Request};
 use tepid::knob::Problem;
 use tepid::scenario::Document;
 use web_sys::{File, HtmlTextAreaElement};
 
-use super::file_stem;
 use super::note::{Note, Notes};
 use crate::browser::download_text;
 use crate::errand::Errands;
 use crate::import::{Import, listed, traces};
 use crate::results::sentence;
 use crate::state::State;
+use crate::widgets::Dialog;
 
 #[derive(Clone, Copy)]
 pub struct Editor {
     state: State,
     notes: Notes,
     errands: Errands,
-    dialog: NodeRef<Dialog>,
+    dialog: NodeRef<html::Dialog>,
     picker: NodeRef<Input>,
     text: RwSignal<String>,
     /// What the text holds. None while that is being worked out.
@@ -68,7 +68,7 @@ impl Editor {
     }
 
     fn save(self, text: &str) {
-        download_text(&format!("{}.yaml", file_stem(self.state)), text, "application/yaml");
+        download_text(&format!("{}.yaml", self.state.file_stem()), text, "application/yaml");
     }
 
     fn fetch_text(self, request: &Request, files: &[File], then: impl Fn(String) + 'static) {
@@ -159,11 +159,7 @@ pub fn EditorDialog(editor: Editor) -> impl IntoView {
                 // So that choosing the same file again is a change.
                 picker.set_value("");
             } />
-        <dialog node_ref=editor.dialog class="editor" aria-label="Scenario as YAML" on:cancel=move |_: web_sys::Event| editor.close()>
-            <header role="none">
-                <h2>"Scenario as YAML"</h2>
-                <button class="icon" aria-label="Close" on:click=move |_| editor.close()>"×"</button>
-            </header>
+        <Dialog node=editor.dialog title="Scenario as YAML" class="editor" on_dismiss=move || editor.close()>
             <div class="code">
                 <pre node_ref=gutter aria-hidden="true">{numbers}</pre>
                 <textarea node_ref=area aria-label="YAML" wrap="off" spellcheck="false" autocapitalize="off"
@@ -177,11 +173,11 @@ pub fn EditorDialog(editor: Editor) -> impl IntoView {
                 <span role="alert">{move || problem.get().map(|problem| sentence(&problem.to_string()))}</span>
                 <button class="link" hidden=move || line.read().is_none() on:click=go_to_line>"Go to the line"</button>
             </p>
-            <footer role="none">
+            <div class="actions">
                 <a class="hint" href="scenario.schema.json" target="_blank">"JSON Schema for your own editor"</a>
                 <button on:click=move |_| editor.save(&editor.text.read_untracked())>"Save this text"</button>
                 <button class="primary" disabled=move || !editor.is_valid() on:click=move |_| editor.apply()>"Apply"</button>
-            </footer>
-        </dialog>
+            </div>
+        </Dialog>
     }
 }

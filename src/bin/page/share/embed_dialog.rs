@@ -1,7 +1,7 @@
 //! Where an author puts an embed together, and sees it as readers will.
 
 use leptos::ev;
-use leptos::html::{Dialog, Textarea};
+use leptos::html::{self, Textarea};
 use leptos::prelude::*;
 use tepid::scenario::view::{Embed, Panel, Theme, View};
 
@@ -10,6 +10,7 @@ use crate::browser::copy;
 use crate::embed::{Movable, reported_height};
 use crate::results::sentence;
 use crate::state::State;
+use crate::widgets::Dialog;
 
 /// Until the preview has said how tall it is.
 const FIRST_HEIGHT: u32 = 480;
@@ -31,6 +32,18 @@ fn code(link: &str, title: &str, height: Option<u32>) -> String {
             format!("<script async src=\"{}\"></script>\n{element}", attribute(&script))
         }
     }
+}
+
+/// What a new embed starts with: the amount of traffic, and the start-up time.
+fn first_sliders(movable: &[Movable]) -> Vec<String> {
+    let is_traffic =
+        |it: &&Movable| it.id.starts_with("traffic.") && it.field.knob.main && it.field.knob.unit().is_some();
+    let sliders = [movable.iter().find(is_traffic), movable.iter().find(|it| it.id == "app.startup")];
+    sliders.into_iter().flatten().map(|it| it.id.clone()).collect()
+}
+
+fn is_served_locally() -> bool {
+    window().location().hostname().is_ok_and(|host| ["localhost", "127.0.0.1", "[::1]"].contains(&host.as_str()))
 }
 
 fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T) {
@@ -55,23 +68,24 @@ fn choice(
 
 #[component]
 pub fn EmbedDialog() -> impl IntoView {
-    let (state, dialog) = (State::get(), NodeRef::<Dialog>::new());
+    let (state, dialog) = (State::get(), NodeRef::<html::Dialog>::new());
     let (is_open, embed) = (RwSignal::new(false), RwSignal::new(Embed::default()));
     let open = move |_| {
         let movable = state.document.with_untracked(Movable::all);
-        embed.update(|embed| embed.knobs.retain(|id| movable.iter().any(|knob| knob.id == *id)));
+        embed.update(|embed| {
+            embed.knobs.retain(|id| movable.iter().any(|knob| knob.id == *id));
+            if embed.knobs.is_empty() {
+                embed.knobs = first_sliders(&movable);
+            }
+        });
         is_open.set(true);
         dialog.get_untracked().map(|dialog| dialog.show_modal());
     };
     view! {
         <button disabled=move || state.broken_link.read().is_some() || state.plan.read().is_err() on:click=open>"Embed"</button>
-        <dialog node_ref=dialog class="embedder" aria-label="Embed" on:close=move |_: web_sys::Event| is_open.set(false)>
-            <header role="none">
-                <h2>"Embed this scenario"</h2>
-                <button class="icon" aria-label="Close" on:click=move |_| dialog.get_untracked().map_or((), |it| it.close())>"×"</button>
-            </header>
+        <Dialog node=dialog title="Embed this scenario" class="embedder" on_dismiss=move || is_open.set(false)>
             <Show when=move || is_open.get()><div class="columns"><Choices embed /><Outcome embed /></div></Show>
-        </dialog>
+        </Dialog>
     }
 }
 
@@ -93,8 +107,9 @@ fn Choices(embed: RwSignal<Embed>) -> impl IntoView {
         let flip = Callback::new(move |()| embed.update(|embed| embed.theme = theme));
         choice("radio", theme.label().into(), Signal::derive(move || embed.read().theme == theme), false.into(), flip)
     };
+    let is_likely = |knob: &Movable| knob.is_written || embed.read_untracked().knobs.contains(&knob.id);
     let (likely, others): (Vec<_>, Vec<_>) =
-        State::get().document.with_untracked(Movable::all).into_iter().partition(|knob| knob.is_written);
+        State::get().document.with_untracked(Movable::all).into_iter().partition(is_likely);
     view! {
         <div class="choices">
             <fieldset><legend>"Show"</legend>{Panel::ALL.iter().map(panel).collect_view()}</fieldset>
@@ -143,17 +158,20 @@ fn Outcome(embed: RwSignal<Embed>) -> impl IntoView {
     };
     view! {
         <div class="outcome">
-            <div class="preview"><For each=move || [link.get()] key=|link| link.clone().ok() children=preview /></div>
+            <div class="preview" tabindex="0" role="group" aria-label="Preview"><For each=move || [link.get()] key=|link| link.clone().ok() children=preview /></div>
             <textarea node_ref=area aria-label="Code to paste" readonly rows="3" prop:value=text />
-            <footer role="none">
+            <div class="actions">
                 <label>
                     <input type="checkbox" on:change:target=move |event| fits_itself.set(event.target().checked()) />
                     "Fit the height to the content (adds a small script)"
                 </label>
                 <span class="hint" role="status">{said}</span>
                 <button class="primary" on:click=copy_code>"Copy the code"</button>
-            </footer>
-            <a class="hint" href="posts/resident-or-cron.html" target="_blank">"See an example post"</a>
+            </div>
+            <p class="hint">
+                {is_served_locally().then_some("This code points at your own machine. For readers to see it, make it on a public copy of Tepid. ")}
+                <a href="posts/resident-or-cron.html" target="_blank">"See an example post"</a>
+            </p>
         </div>
     }
 }

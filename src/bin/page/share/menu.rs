@@ -4,7 +4,6 @@ use leptos::prelude::*;
 use tepid::export::{csv, markdown};
 
 use super::editor::Editor;
-use super::file_stem;
 use super::note::{Note, Notes};
 use crate::address::{Address, link_to, view_of};
 use crate::browser::download_text;
@@ -39,7 +38,7 @@ pub fn FileMenu(editor: Editor, notes: Notes) -> impl IntoView {
     };
     let table = move |label, name: &'static str, write: fn(&Results) -> String| {
         item(label, has_answer, move || {
-            download_text(&format!("{}-{name}.csv", file_stem(state)), &state.with_results(write), "text/csv");
+            download_text(&format!("{}-{name}.csv", state.file_stem()), &state.with_results(write), "text/csv");
         })
     };
     view! {

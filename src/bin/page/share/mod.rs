@@ -4,10 +4,8 @@ mod editor;
 mod embed_dialog;
 mod menu;
 mod note;
-mod picture;
 
 use leptos::prelude::*;
-pub use picture::SavePicture;
 use tepid::edition::Edition;
 use tepid::scenario::link::CHAT_LIMIT;
 
@@ -17,14 +15,6 @@ use self::menu::FileMenu;
 use self::note::{Note, Notes};
 use crate::address::{link_to, view_of};
 use crate::state::State;
-
-/// The scenario's title as the start of a file's name.
-fn file_stem(state: State) -> String {
-    let document = state.document.read_untracked();
-    let title = document.get("title").and_then(|title| title.as_str()).unwrap_or_default().to_lowercase();
-    let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "scenario".into() } else { words.join("-").chars().take(50).collect() }
-}
 
 /// The header's buttons.
 #[component]

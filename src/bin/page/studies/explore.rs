@@ -1,54 +1,25 @@
 //! Explore a knob: every option along one, or the winner over two.
 
 use leptos::prelude::*;
-use tepid::scenario::Document;
 use tepid::study::sweep::{Point, Stop, Sweep, apply, sweep, sweepable};
 use tepid::units::Money;
 
-use super::{Study, option_count};
+use super::{Stage, Study, option_count};
 use crate::chart::latency::spelled;
-use crate::chart::{Canvas, Colour, Painter, Swatch, sweep as chart};
-use crate::share::SavePicture;
+use crate::chart::{Colour, Display, Figure, FigureTools, Swatch, key, map, sweep as chart};
+use crate::form::knob_entry;
 use crate::state::State;
+use crate::widgets::{Entry, Select};
 
-/// Each knob's path, and a label that says where it is.
-fn knobs(document: &Document) -> Vec<(String, String)> {
-    let label = |field: tepid::scenario::Field| {
-        let place = match field.path.split('.').collect::<Vec<_>>()[..] {
-            ["traffic", layer, ..] => layer,
-            [section, _, ..] => section,
-            _ => "scenario",
-        };
-        (field.path.clone(), format!("{} ({place})", field.knob.label))
-    };
-    sweepable(document).into_iter().map(label).collect()
-}
-
-fn knob_menu(
-    label: &'static str,
-    none: Option<&'static str>,
-    knobs: Memo<Vec<(String, String)>>,
-) -> (AnyView, Memo<Option<String>>) {
+/// A menu, and the path that is chosen in it: the first until the user picks another.
+fn knob_menu(label: &'static str, entries: Signal<Vec<Entry>>) -> (AnyView, Memo<String>) {
     let picked = RwSignal::new(String::new());
     let chosen = Memo::new(move |_| {
-        let knobs = knobs.read();
-        knobs
-            .iter()
-            .find(|(path, _)| *path == *picked.read())
-            .or(knobs.first().filter(|_| none.is_none()))
-            .map(|(path, _)| path.clone())
+        let entries = entries.read();
+        let entry = entries.iter().find(|entry| entry.value == *picked.read()).or(entries.first());
+        entry.map(|entry| entry.value.clone()).unwrap_or_default()
     });
-    let entry = move |(path, label): (String, String)| {
-        let own = Some(path.clone());
-        view! { <option value=path prop:selected=move || chosen.get() == own>{label}</option> }
-    };
-    let menu = view! {
-        <select aria-label=label on:change=move |event| picked.set(event_target_value(&event))>
-            {none.map(|none| view! { <option value="">{none}</option> })}
-            {move || knobs.get().into_iter().map(entry).collect_view()}
-        </select>
-    };
-    (menu.into_any(), chosen)
+    (view! { <Select label entries chosen on_pick=move |path| picked.set(path) /> }.into_any(), chosen)
 }
 
 fn describe(sweep: &Sweep, point: &Point) -> String {
@@ -62,10 +33,15 @@ fn describe(sweep: &Sweep, point: &Point) -> String {
 #[component]
 pub fn Explore() -> impl IntoView {
     let (state, result) = (State::get(), RwSignal::new(None::<Sweep>));
-    let knobs = Memo::new(move |_| state.document.with(knobs));
-    let ((first_menu, first), (second_menu, second)) =
-        (knob_menu("Knob", None, knobs), knob_menu("Second knob", Some("and no second knob"), knobs));
-    let paths = Memo::new(move |_| first.get().into_iter().chain(second.get()).collect::<Vec<_>>());
+    let knobs = Memo::new(move |_| sweepable(&state.document.read()).iter().map(knob_entry).collect::<Vec<_>>());
+    let (first_menu, first) = knob_menu("Knob", knobs.into());
+    let others = move || {
+        let others = knobs.get().into_iter().filter(|entry| entry.value != *first.read());
+        [Entry::new("", "and no second knob")].into_iter().chain(others).collect()
+    };
+    let (second_menu, second) = knob_menu("Second knob", Signal::derive(others));
+    let paths =
+        Memo::new(move |_| [first.get(), second.get()].into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>());
     let runs = Signal::derive(move || option_count(state) * if paths.read().len() == 1 { 30.0 } else { 100.0 });
     let study = Study::new(runs, move |workers, document| {
         let paths = paths.get_untracked();
@@ -86,25 +62,41 @@ pub fn Explore() -> impl IntoView {
     let axes = Memo::new(move |_| result.read().as_ref().map_or(0, |sweep| sweep.axes.len()));
     let legend = move || {
         let names = result.with(|sweep| sweep.as_ref().map(|it| it.options.clone()).unwrap_or_default());
-        names.into_iter().enumerate().map(|(option, name)| view! { <li><Swatch option />{name}</li> }).collect_view()
+        let options = names.into_iter().enumerate().map(|(option, name)| view! { <li><Swatch option />{name}</li> });
+        view! { {options.collect_view()} {key(Colour::GRID, "", "None meets the target")} }
+    };
+    let sentences = move || {
+        let sweep = result.read();
+        let sweep = sweep.as_ref().filter(|sweep| sweep.axes.len() == 1 && *study.stage.read() != Stage::Running)?;
+        let sentences = sweep.break_evens.iter().map(|it| view! { <li>{it.sentence.clone()}</li> });
+        let steady = match sweep.points.iter().find_map(|point| point.winner) {
+            Some(winner) => format!("“{}” is the choice at every value.", sweep.options[winner]),
+            None => "No option meets the target at any value.".into(),
+        };
+        Some(view! { {sentences.collect_view()} {sweep.break_evens.is_empty().then(|| view! { <li>{steady}</li> })} })
     };
     view! {
         <section class="card study">
-            <div class="toolbar fields">{first_menu}{second_menu}{study.controls("Explore")}<Show when=move || axes.get() == 1><SavePicture /></Show></div>
-            <div class:outdated=move || study.is_stale()>
-                <ul class="legend">{legend}</ul>
-                {move || match axes.get() {
-                    0 => ().into_any(),
-                    1 => line(result),
-                    _ => map(result),
-                }}
+            <div class="toolbar fields">{first_menu}{second_menu}{study.controls("Explore")}</div>
+            <div class:outdated=move || study.is_stale() hidden=move || axes.get() == 0>
+                <div class="toolbar"><FigureTools legend=legend.into_any() /></div>
+                {move || if axes.get() == 2 { winners(result) } else { line(result) }}
+                <ul class="break-evens">{sentences}</ul>
+                <p class="hint" hidden=Display::get().as_tables>
+                    {move || if axes.get() == 2 {
+                        "The outlined cell is nearest to your settings. Click one to use its values."
+                    } else {
+                        "The strip shows which option wins, and dashed lines where that changes. A pale dot misses the target. Click a value to use it."
+                    }}
+                </p>
             </div>
         </section>
     }
 }
 
-/// A button that moves the knobs to a point.
-fn point_button(sweep: &Sweep, point: &Point) -> impl IntoView + use<> {
+/// A button that moves the knobs to a point, or its place until the point has been run.
+fn point_button(sweep: &Sweep, point: Option<&Point>) -> AnyView {
+    let Some(point) = point else { return view! { <span /> }.into_any() };
     let (state, text) = (State::get(), describe(sweep, point));
     let moves: Vec<(String, Stop)> = sweep.axes.iter().map(|axis| axis.path.clone()).zip(point.at.clone()).collect();
     let on_click =
@@ -113,77 +105,68 @@ fn point_button(sweep: &Sweep, point: &Point) -> impl IntoView + use<> {
     view! {
         <button
             class:current=is_current
-            class:lost=point.winner.is_none()
             style:color=point.winner.map_or(Colour::GRID, Colour::of_option).css()
             title=text.clone()
             aria-label=text
             on:click=on_click
         />
     }
+    .into_any()
+}
+
+fn with<T: Default>(result: RwSignal<Option<Sweep>>, read: impl FnOnce(&Sweep) -> T) -> T {
+    result.read().as_ref().map(read).unwrap_or_default()
 }
 
 fn line(result: RwSignal<Option<Sweep>>) -> AnyView {
-    let with = move |read: &dyn Fn(&Sweep) -> AnyView| result.read().as_ref().filter(|it| it.axes.len() == 1).map(read);
-    let state = State::get();
+    let (state, as_tables) = (State::get(), Display::get().as_tables);
     let target = move || state.with_results(|results| Some(results.plan.target.latency[0]));
     let figure = move |title: Signal<String>, measure: fn(f64) -> chart::Measure| {
-        let draw = move |painter: &Painter| {
-            result
-                .read()
-                .iter()
-                .for_each(|sweep| chart::draw(sweep, measure(target().map_or(0.0, |it| it.within_ms)), painter))
-        };
-        view! { <figure><figcaption><strong>{title}</strong></figcaption><Canvas height=180.0 label=title draw=Box::new(draw) /></figure> }
+        let measure = move || measure(target().map_or(0.0, |it| it.within_ms));
+        view! {
+            <Figure
+                title
+                height=170.0
+                draw=Box::new(move |painter| with(result, |sweep| chart::draw(sweep, measure(), painter)))
+                rows=Box::new(move || with(result, |sweep| chart::rows(sweep, measure())))
+            />
+        }
     };
     let columns = |sweep: &Sweep| {
-        let column = |stop: &Stop| {
-            sweep
-                .points
-                .iter()
-                .find(|point| point.at[0] == *stop)
-                .map_or(view! { <span /> }.into_any(), |it| point_button(sweep, it).into_any())
-        };
-        sweep.axes[0].stops.iter().map(column).collect_view().into_any()
-    };
-    let sentences = |sweep: &Sweep| {
-        sweep.break_evens.iter().map(|it| view! { <li>{it.sentence.clone()}</li> }).collect_view().into_any()
+        let column = |stop: &Stop| point_button(sweep, sweep.points.iter().find(|point| point.at[0] == *stop));
+        sweep.axes[0].stops.iter().map(column).collect::<Vec<_>>()
     };
     view! {
         <div class="sweep">
-            {figure(Signal::stored("Cost".into()), |_| chart::Measure::Cost)}
+            {figure("Cost".into(), |_| chart::Measure::Cost)}
             {figure(Signal::derive(move || format!("Latency, {}", target().map(|it| it.name()).unwrap_or_default())), chart::Measure::Latency)}
-            <div class="columns">{move || with(&columns)}</div>
+            <div class="columns" hidden=as_tables>{move || with(result, columns)}</div>
         </div>
-        <ul class="break-evens">{move || with(&sentences)}</ul>
-        <p class="hint">"The strip shows which option wins, and dashed lines where that changes. A pale dot misses the target. Click a value to use it."</p>
     }
     .into_any()
 }
 
-fn map(result: RwSignal<Option<Sweep>>) -> AnyView {
-    let grid = move || {
-        let sweep = result.read();
-        let sweep = sweep.as_ref()?;
-        let [across, up] = &sweep.axes[..] else { return None };
-        let row = |y: &Stop| {
-            let cell = |x: &Stop| {
-                sweep
-                    .points
-                    .iter()
-                    .find(|it| it.at[0] == *x && it.at[1] == *y)
-                    .map_or(view! { <span /> }.into_any(), |it| point_button(sweep, it).into_any())
-            };
-            view! { <span class="side">{y.label.clone()}</span>{across.stops.iter().map(cell).collect_view()} }
-        };
-        Some(view! {
-            <strong class="hint">{up.label.clone()}</strong>
-            <div class="map" style:--columns=across.stops.len().to_string()>
-                {up.stops.iter().rev().map(row).collect_view()}
-                <span />
-                {across.stops.iter().map(|stop| view! { <span>{stop.label.clone()}</span> }).collect_view()}
-            </div>
-            <strong class="hint axis">{across.label.clone()}</strong>
-        })
+fn winners(result: RwSignal<Option<Sweep>>) -> AnyView {
+    let as_tables = Display::get().as_tables;
+    let buttons = |sweep: &Sweep| {
+        map::cells(sweep).into_iter().flat_map(|(_, row)| row).map(|it| point_button(sweep, it)).collect::<Vec<_>>()
     };
-    view! { {grid}<p class="hint">"Each cell has the colour of the option that wins there, and is hatched where none meets the target. Click one to use its values."</p> }.into_any()
+    view! {
+        <div class="map flush">
+            <Figure
+                title="The option that wins"
+                height=map::HEIGHT
+                draw=Box::new(move |painter| with(result, |sweep| map::draw(sweep, painter)))
+                rows=Box::new(move || with(result, map::rows))
+            />
+            <div
+                class="cells"
+                hidden=as_tables
+                style:inset=format!("auto 0 {}px {}px", map::BOTTOM, map::LEFT)
+                style:height=format!("{}px", map::HEIGHT - map::TOP - map::BOTTOM)
+                style:--columns=move || with(result, |sweep| sweep.axes[0].stops.len()).to_string()
+            >{move || with(result, buttons)}</div>
+        </div>
+    }
+    .into_any()
 }

@@ -22,6 +22,7 @@ use crate::browser::after;
 use crate::results::sentence;
 use crate::run::{ASK_ABOVE, REQUESTS_A_SECOND};
 use crate::state::State;
+use crate::widgets::{Entry, Select};
 
 /// A study that starts by itself waits for a slider to rest this long.
 const SETTLE: Time = Time(300_000);
@@ -168,15 +169,10 @@ fn option_menu(label: &'static str) -> (AnyView, Memo<Option<String>>) {
         state.document.read().variants().unwrap_or_default().into_iter().map(|it| it.name).collect::<Vec<_>>()
     });
     let chosen = Memo::new(move |_| Some(picked.get()).filter(|name| names.read().contains(name)));
-    let entry = move |name: String| {
-        let (value, own) = (name.clone(), Some(name.clone()));
-        view! { <option value=value prop:selected=move || chosen.get() == own>{name}</option> }
-    };
+    let entries = Signal::derive(move || names.read().iter().map(|name| Entry::new(name, name)).collect::<Vec<_>>());
+    let shown = Signal::derive(move || chosen.get().or(names.read().first().cloned()).unwrap_or_default());
     let menu = view! {
-        <label hidden=move || names.read().len() < 2>
-            {label}" "
-            <select on:change=move |event| picked.set(event_target_value(&event))>{move || names.get().into_iter().map(entry).collect_view()}</select>
-        </label>
+        <label hidden=move || names.read().len() < 2>{label}" "<Select entries chosen=shown on_pick=move |name| picked.set(name) /></label>
     };
     (menu.into_any(), chosen)
 }

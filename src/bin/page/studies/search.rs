@@ -2,14 +2,12 @@
 
 use leptos::prelude::*;
 use tepid::knob::Problem;
-use tepid::study::comparison;
 use tepid::study::search::{Goal, Search, search};
 use tepid::units::Money;
 
 use super::{Study, add_as_option};
-use crate::chart::{Canvas, Colour, frontier, key};
-use crate::results::{cells, table};
-use crate::share::SavePicture;
+use crate::chart::{Colour, Figure, FigureTools, frontier, key};
+use crate::results::options_table;
 use crate::state::State;
 
 #[component]
@@ -44,25 +42,16 @@ pub fn FindBest() -> impl IntoView {
     let is_running = move || *study.stage.read() == super::Stage::Running;
     let setups = move || {
         let found = result.get()?;
-        let figures = comparison(&found.answer.options);
-        let row = |(place, ((report, setup), figures)): (usize, ((tepid::report::Report, _), Vec<String>))| {
-            view! {
-                <tr class:winner={found.answer.verdict.winner == Some(place)}>
-                    <th scope="row">
-                        {report.name}
-                        {report.target.misses.first().map(|miss| view! { <span class="miss" title=miss.reason.clone()>"misses"</span> })}
-                        <small>{report.changes}</small>
-                    </th>
-                    {cells(figures)}
-                    <td>{add_as_option(setup)}</td>
-                </tr>
-            }
-        };
-        let rows =
-            found.answer.options.into_iter().zip(found.setups).zip(figures.rows).enumerate().map(row).collect_view();
-        let headings =
-            [figures.caption].into_iter().chain(figures.headings.into_iter().chain(["Compare"]).map(String::from));
-        Some(table("The frontier".into(), headings.collect(), rows.into_any()))
+        let add = |place: usize| add_as_option(found.setups[place].clone());
+        Some(options_table("The frontier", &found.answer.options, found.answer.verdict.winner, Some(("Compare", &add))))
+    };
+    let legend = || {
+        [
+            key(Colour::MUTED, "pale", "Tried"),
+            key(Colour::INK, "", "On the frontier"),
+            key(Colour::of_option(2), "", "Best"),
+            key(Colour::INK, "dashed", "Target"),
+        ]
     };
     view! {
         <section class="card study">
@@ -71,20 +60,19 @@ pub fn FindBest() -> impl IntoView {
                 <label><input type="checkbox" on:change=move |event| all_platforms.set(event_target_checked(&event)) />" On every platform"</label>
                 <label>"Budget "<input type="text" placeholder="none" on:input=move |event| budget.set(event_target_value(&event)) /></label>
                 {study.controls("Search")}
-                <Show when=move || result.read().is_some()><SavePicture /></Show>
             </div>
             <Show when=move || result.read().is_some()>
                 <div class="found" class:outdated=move || study.is_stale()>
-                    <h3 role="status">{move || is_running().then_some("So far: ")}{text(|it| &it.answer.verdict.headline)}</h3>
+                    <h3 aria-live="polite" aria-atomic="true">{move || is_running().then_some("So far: ")}{text(|it| &it.answer.verdict.headline)}</h3>
                     <p class="notes">{text(|it| &it.answer.verdict.detail)}</p>
-                    <ul class="legend">
-                        {key(Colour::MUTED, "pale", "Tried")}{key(Colour::INK, "", "On the frontier")}{key(Colour::of_option(2), "", "Best")}{key(Colour::INK, "dashed", "Target")}
-                    </ul>
-                    <figure>
-                        <figcaption><strong>"Latency against cost"</strong></figcaption>
-                        <Canvas height=240.0 label="Latency against cost for every setup tried" draw=Box::new(move |painter| result.read().iter().for_each(|found| frontier::draw(found, painter))) />
-                    </figure>
-                    {setups}
+                    <div class="options">{setups}</div>
+                    <div class="toolbar"><FigureTools legend=legend().into_any() /></div>
+                    <Figure
+                        title="Latency against cost"
+                        height=240.0
+                        draw=Box::new(move |painter| result.read().iter().for_each(|found| frontier::draw(found, painter)))
+                        rows=Box::new(move || result.read().as_ref().map(frontier::rows).unwrap_or_default())
+                    />
                 </div>
             </Show>
         </section>

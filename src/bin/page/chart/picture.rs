@@ -4,7 +4,6 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, DomRect, Element, HtmlCanvasElement};
 
-use super::file_stem;
 use crate::browser::download;
 use crate::state::State;
 
@@ -13,19 +12,14 @@ const LINE_HEIGHT: f64 = 22.0;
 const SWATCH: f64 = 10.0;
 const SWATCH_ROOM: f64 = 16.0;
 
-/// Goes anywhere inside a `.card` that holds canvases.
-#[component]
-pub fn SavePicture() -> impl IntoView {
-    let state = State::get();
-    let save = move |event: leptos::ev::MouseEvent| {
-        let Ok(Some(card)) = event_target::<Element>(&event).closest(".card") else { return };
-        let title = untrack(|| state.with_results(|results| results.plan.title.clone()));
-        // Drawing fails only if the canvas is lost, when there is no picture to save.
-        if let Ok(address) = draw(&card, &title).and_then(|canvas| canvas.to_data_url()) {
-            download(&format!("{}-{}.png", file_stem(state), state.tab.get_untracked().name()), &address);
-        }
-    };
-    view! { <button class="picture" aria-label="Save as PNG" title="Save as PNG" on:click=save>"PNG"</button> }
+/// Saves the `.card` that holds `inside`.
+pub fn save(inside: &Element, state: State) {
+    let Ok(Some(card)) = inside.closest(".card") else { return };
+    let title = untrack(|| state.with_results(|results| results.plan.title.clone()));
+    // Drawing fails only if the canvas is lost, when there is no picture to save.
+    if let Ok(address) = draw(&card, &title).and_then(|canvas| canvas.to_data_url()) {
+        download(&format!("{}-{}.png", state.file_stem(), state.tab.get_untracked().name()), &address);
+    }
 }
 
 fn all(inside: &Element, selector: &str) -> Vec<Element> {
