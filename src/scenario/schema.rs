@@ -6,8 +6,9 @@ use serde_json::{Map, Value, json};
 use super::setup::SECTIONS;
 use super::{Document, Field, MAX_LAYERS, MAX_OPTIONS, VERSION, gallery};
 use crate::edition::Edition;
-use crate::knob::Kind;
+use crate::knob::{Kind, Settings};
 use crate::platform::PlatformKind;
+use crate::sim::Warm;
 use crate::traffic::ShapeKind;
 
 fn group() -> Value {
@@ -85,7 +86,11 @@ pub fn json_schema() -> Value {
     let (mut root, mut platforms, mut shapes, mut paths) = (group(), Map::new(), Map::new(), Map::new());
     for document in probes() {
         let Ok(kind) = document.platform_kind() else { continue };
-        for field in document.all_fields() {
+        for mut field in document.all_fields() {
+            // One schema serves every platform, so it takes no platform's own name for a knob.
+            if field.path == "warm.resident" {
+                field.knob = &Warm::KNOBS[0];
+            }
             match field.path.splitn(3, '.').collect::<Vec<_>>()[..] {
                 ["traffic", layer, path] => {
                     let Some(shape) = document.shape_of(layer) else { continue };
