@@ -12,7 +12,7 @@ use rust_decimal::prelude::ToPrimitive;
 
 use crate::knob::{Problem, knob};
 use crate::settings;
-use crate::units::{Money, Share, Size, Time};
+use crate::units::{Money, Share, Size, Time, decimal};
 
 settings! {
     /// What the account has to spend before it pays.
@@ -79,8 +79,7 @@ impl Terms {
     pub fn bill(&self, charges: &[Charge]) -> Result<Bill, Problem> {
         let total = |lines: &[Line]| lines.iter().map(|line| line.amount).sum::<Money>();
         let account = &self.account;
-        let free_share =
-            if account.free_tier { Decimal::ONE - crate::units::decimal(account.free_tier_used.0) } else { 0.into() };
+        let free_share = if account.free_tier { Decimal::ONE - decimal(account.free_tier_used.0) } else { 0.into() };
         let lines = self.lines(charges, free_share)?;
         Ok(Bill {
             span: Money((total(&lines).0 / self.scale()).round_dp(PLACES)),
@@ -128,7 +127,7 @@ impl Terms {
 
     /// An allowance as the pots that usage draws on: one for the month, or one for each day of the span.
     fn pots(&self, allowance: &Allowance, free_share: Decimal) -> Vec<Decimal> {
-        let amount = crate::units::decimal(allowance.amount) * free_share;
+        let amount = decimal(allowance.amount) * free_share;
         if allowance.period == Period::Month {
             return vec![amount * self.months()];
         }

@@ -52,16 +52,13 @@ impl Variant {
 
     /// The key of `set` that `path` lies at or inside, with the rest of the path. The longest wins.
     pub fn covering<'a>(&self, path: &'a str) -> Option<(&str, &'a str)> {
-        let rest = |key: &str| {
-            path.strip_prefix(key).and_then(|rest| rest.strip_prefix('.').or(rest.is_empty().then_some("")))
-        };
-        self.set.keys().filter_map(|key| Some((key.as_str(), rest(key)?))).max_by_key(|(key, _)| key.len())
+        self.set.keys().filter_map(|key| Some((key.as_str(), inside(key, path)?))).max_by_key(|(key, _)| key.len())
     }
 
     /// With one more change. Null takes a change out.
     pub fn and(&self, path: &str, value: Value) -> Self {
         let mut variant = self.clone();
-        variant.set.retain(|key, _| !key.starts_with(&format!("{path}.")));
+        variant.set.retain(|key, _| inside(path, key).is_none_or(str::is_empty));
         match variant.covering(path).map(|(key, rest)| (key.to_owned(), rest)) {
             Some((key, rest)) if !rest.is_empty() => drop(put(&mut variant.set[&key], rest, value)),
             _ if value.is_null() => drop(variant.set.shift_remove(path)),
@@ -100,6 +97,11 @@ fn names_of(layers: &[Value]) -> Vec<String> {
 pub(super) fn unused_name(stem: &str, separator: &str, taken: &[String]) -> String {
     let numbered = (2..).map(|number| format!("{stem}{separator}{number}"));
     [stem.to_owned()].into_iter().chain(numbered).find(|name| !taken.contains(name)).unwrap_or_default()
+}
+
+/// The rest of `path`, if it lies at or inside `outer`.
+pub(super) fn inside<'a>(outer: &str, path: &'a str) -> Option<&'a str> {
+    path.strip_prefix(outer).and_then(|rest| rest.strip_prefix('.').or(rest.is_empty().then_some("")))
 }
 
 fn get<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
@@ -230,7 +232,7 @@ impl Document {
         let depth = |path: &str| path.matches('.').count();
         sort_by(&mut set, |(a, _), (b, _)| depth(a).cmp(&depth(b)));
         for (path, value) in set {
-            let shared = SHARED_KEYS.contains(&path.split('.').next().unwrap_or_default());
+            let shared = SHARED_KEYS.iter().any(|key| inside(key, path).is_some());
             Problem::refuse_if(shared, path, "an option cannot change this, as all options share it")?;
             Problem::refuse_if(path.matches('.').count() > 8, "", "a path has too many parts")?;
             put(&mut changed.0, path, value.clone()).map_err(|message| Problem::new(path, message))?;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::document::{put, unused_name};
+use super::document::{inside, put, unused_name};
 use super::{Document, Field, Part, Scenario, Setup, Variant, nearest_size};
 use crate::backend::BackendKind;
 use crate::knob::Problem;
@@ -42,6 +42,17 @@ impl Document {
     /// The base, unchecked.
     pub(crate) fn setup(&self) -> Result<Setup, Problem> {
         Setup::read(self, self.edition()?, None)
+    }
+
+    fn accepts(&self, variant: &Variant) -> bool {
+        self.with(variant).is_ok_and(|changed| Scenario::read(&changed).is_ok())
+    }
+
+    /// The `platform` settings as written, with their kind written down too.
+    fn platform_named(&self, kind: PlatformKind) -> Value {
+        let mut platform = self.get("platform").cloned().unwrap_or_default();
+        put(&mut platform, "kind", json!(kind.name())).ok();
+        platform
     }
 
     pub fn edit_variants(&mut self, edit: impl FnOnce(&mut Vec<Variant>)) {
@@ -124,7 +135,6 @@ impl Document {
     fn carry_options_over(&mut self, before: &Self, old: PlatformKind, new: PlatformKind) {
         let (old_usual, new_usual, moved) = (strategies(old), strategies(new), self.clone());
         let among = |usual: &[Variant], variant: &Variant| usual.iter().any(|it| it.set.keys().eq(variant.set.keys()));
-        let runs = |variant: &Variant| moved.with(variant).is_ok_and(|changed| Scenario::read(&changed).is_ok());
         self.edit_variants(|variants| {
             let compared_strategies = variants.iter().filter(|variant| among(&old_usual, variant)).count() > 1;
             variants.retain(|variant| !among(&old_usual, variant) || among(&new_usual, variant));
@@ -133,16 +143,14 @@ impl Document {
                     && let Some(usual) = new_usual.iter().find(|usual| usual.name == old_usual[index].name)
                 {
                     variant.clone_from(usual);
-                } else if !runs(variant) && variant.covering("platform").is_none() {
-                    let mut platform = before.get("platform").cloned().unwrap_or_default();
-                    put(&mut platform, "kind", json!(old.name())).ok();
-                    variant.set.insert("platform".into(), platform);
+                } else if !moved.accepts(variant) && variant.covering("platform").is_none() {
+                    variant.set.insert("platform".into(), before.platform_named(old));
                 }
             }
             for (index, usual) in new_usual.iter().enumerate().filter(|_| compared_strategies) {
                 if !among(&old_usual, usual)
                     && !among(variants, usual)
-                    && runs(usual)
+                    && moved.accepts(usual)
                     && variants.len() < super::MAX_OPTIONS
                 {
                     variants.insert(index.min(variants.len()), usual.clone());
@@ -157,8 +165,7 @@ impl Document {
         self.write(Scope::Base, "warm.resident", Value::Null);
         self.write(Scope::Base, "warm.cron.every", Value::Null);
         self.write(Scope::Base, "warm.cron.schedule", Value::Null);
-        variants
-            .retain(|variant| variant.set.is_empty() || self.with(variant).is_ok_and(|it| Scenario::read(&it).is_ok()));
+        variants.retain(|variant| variant.set.is_empty() || self.accepts(variant));
         self.set_variants(&variants);
         Ok(())
     }
@@ -168,19 +175,15 @@ impl Document {
         let base = self.setup()?;
         let on_sale = PlatformKind::ALL.iter().filter(|kind| !kind.about().historical);
         let variant = |&kind: &PlatformKind| {
-            let mut platform = nearest_size(&base, self, kind);
-            if kind == base.platform.kind() {
-                platform = self.get("platform").cloned().unwrap_or_default();
-                put(&mut platform, "kind", json!(kind.name())).ok();
-            }
+            let is_own = kind == base.platform.kind();
+            let platform = if is_own { self.platform_named(kind) } else { nearest_size(&base, self, kind) };
             let mut variant = Variant::new(kind.label(), json!({"platform": platform}));
             if kind.about().resident.is_none() && base.workload.warm.resident > 0 {
                 variant.set.insert("warm.resident".into(), json!(0));
             }
             variant
         };
-        let runs = |variant: &Variant| self.with(variant).is_ok_and(|changed| Scenario::read(&changed).is_ok());
-        let variants: Vec<_> = on_sale.map(variant).filter(runs).collect();
+        let variants: Vec<_> = on_sale.map(variant).filter(|variant| self.accepts(variant)).collect();
         self.set_variants(&variants);
         Ok(())
     }
@@ -206,9 +209,7 @@ impl Document {
             self.write(Scope::Base, &field.path, Value::Null);
         }
         self.write(Scope::Base, kind.name(), Value::Null);
-        self.drop_from_options(|path| {
-            path.split('.').next() == Some(kind.name()) || fields.iter().any(|it| it.path == path)
-        });
+        self.drop_from_options(|path| inside(kind.name(), path).is_some() || fields.iter().any(|it| it.path == path));
     }
 
     pub fn add_layer(&mut self) {
@@ -222,7 +223,7 @@ impl Document {
     pub fn remove_layer(&mut self, name: &str) {
         let layer = format!("traffic.{name}");
         self.write(Scope::Base, &layer, Value::Null);
-        self.drop_from_options(|path| path == layer || path.starts_with(&format!("{layer}.")));
+        self.drop_from_options(|path| inside(&layer, path).is_some());
     }
 
     /// Options that address the layer follow it. A name that is empty, taken or dotted is refused.
@@ -234,9 +235,9 @@ impl Document {
             return Err(format!("another layer is named “{new}”"));
         }
         self.write(Scope::Base, &format!("traffic.{old}.name"), json!(new));
-        let follow = |(path, value): (String, Value)| match path.strip_prefix(&format!("traffic.{old}")) {
-            Some(rest) if rest.is_empty() || rest.starts_with('.') => (format!("traffic.{new}{rest}"), value),
-            _ => (path, value),
+        let follow = |(path, value): (String, Value)| match inside(&format!("traffic.{old}"), &path) {
+            Some(_) => (path.replacen(&format!(".{old}"), &format!(".{new}"), 1), value),
+            None => (path, value),
         };
         self.edit_variants(|variants| {
             variants.iter_mut().for_each(|it| it.set = std::mem::take(&mut it.set).into_iter().map(follow).collect());

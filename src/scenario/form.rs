@@ -6,7 +6,7 @@ use super::setup::layer_section;
 use super::target::WrittenTarget;
 use super::{Document, General, Setup, Variant};
 use crate::backend::BackendKind;
-use crate::knob::{Basis, DefaultValue, Kind, Knob, Preset, Problem, Section, Settings};
+use crate::knob::{Basis, DefaultValue, Kind, Knob, Preset, Problem, Section, Setting, Settings, knob};
 use crate::pricing::Account;
 use crate::sim::{App, Requests, Warm};
 use crate::traffic::ShapeKind;
@@ -99,8 +99,7 @@ impl Document {
     }
 
     pub fn shape_of(&self, layer: &str) -> Option<ShapeKind> {
-        let written = self.get(&format!("traffic.{layer}.shape"))?.as_str()?;
-        ShapeKind::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(written))
+        ShapeKind::from_value(self.get(&format!("traffic.{layer}.shape"))?, &knob("")).ok()
     }
 
     /// The knobs of one part, groups flattened. It gives what it can for a document that is not valid.

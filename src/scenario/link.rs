@@ -8,7 +8,7 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use percent_encoding::percent_decode_str;
 
-use super::{Document, MAX_BYTES, VERSION, gallery};
+use super::{Document, MAX_BYTES, VERSION, gallery, limits};
 use crate::edition::Edition;
 use crate::knob::{Problem, unknown};
 
@@ -18,16 +18,10 @@ pub const CHAT_LIMIT: usize = 2000;
 /// A cut, or an added `_` or `-`, leaves stray bits at the end. The zlib checksum judges what comes before them.
 const BASE64: GeneralPurpose = GeneralPurpose::new(&alphabet::URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
 
-pub(super) fn too_large() -> Problem {
-    Problem::new("", "the scenario is over the limit of 1 MB")
-}
-
 /// The fragment, with its `#`. It holds the whole scenario.
 pub fn encode(document: &Document) -> Result<String, Problem> {
     let json = document.pinned().as_value().to_string();
-    if json.len() > MAX_BYTES {
-        return Err(too_large());
-    }
+    limits::check_bytes(json.len())?;
     Ok(format!("#v{VERSION}.{}", BASE64.encode(compress_to_vec_zlib(json.as_bytes(), 9))))
 }
 
@@ -49,6 +43,11 @@ pub(super) fn fragment_of(link: &str) -> &str {
     link.split_once('#').map_or(link, |(_, fragment)| fragment).trim()
 }
 
+/// Chat tools add punctuation to the end of a link.
+pub(super) fn unpunctuated(part: &str) -> &str {
+    part.trim_end_matches(|c: char| !c.is_ascii_alphanumeric())
+}
+
 /// Takes a whole link or its fragment.
 pub fn decode(link: &str) -> Result<Document, Problem> {
     let scenario = percent_decode_str(fragment_of(link).split('&').next().unwrap_or_default()).decode_utf8_lossy();
@@ -60,7 +59,7 @@ pub fn decode(link: &str) -> Result<Document, Problem> {
                 format!("this link is from a newer Tepid (version {newer}); this one reads version {VERSION}");
             return Err(Problem::new("", message));
         }
-        _ => example(scenario.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()))?,
+        _ => example(unpunctuated(&scenario))?,
     };
     let latest = Edition::latest().id.as_str();
     match document.get("edition").and_then(|id| id.as_str()).filter(|id| *id > latest) {
@@ -81,13 +80,13 @@ fn example(name: &str) -> Result<Document, Problem> {
 
 fn unpack(payload: &str) -> Result<Document, Problem> {
     let damaged = || Problem::new("", "this link is damaged: part of it has been changed");
-    // Chat tools add punctuation to the end of a link.
+    // As `unpunctuated`, but `-` and `_` are digits here.
     let payload = payload.trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_');
     // A last group of one character holds no whole byte.
     let usable = payload.len() - usize::from(payload.len() % 4 == 1);
     let bytes = BASE64.decode(&payload.as_bytes()[..usable]).map_err(|_| damaged())?;
     let json = decompress_to_vec_zlib_with_limit(&bytes, MAX_BYTES).map_err(|error| match error.status {
-        TINFLStatus::HasMoreOutput => too_large(),
+        TINFLStatus::HasMoreOutput => limits::too_large(),
         TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => {
             Problem::new("", "this link is cut short: copy the whole of it")
         }

@@ -4,6 +4,7 @@ mod document;
 mod edit;
 mod form;
 pub mod gallery;
+mod limits;
 pub mod link;
 pub mod schema;
 mod setup;
@@ -18,6 +19,7 @@ pub mod yaml;
 pub use document::{Document, Variant};
 pub use edit::Scope;
 pub use form::{Field, Part};
+pub use limits::{MAX_BYTES, MAX_LAYERS, MAX_OPTIONS};
 pub use setup::Setup;
 pub use sizing::{nearest_size, sizes_of};
 pub use story::{Measure, Published};
@@ -31,9 +33,6 @@ use crate::units::Time;
 
 /// The format of files and links.
 pub const VERSION: u64 = 1;
-pub const MAX_OPTIONS: usize = 12;
-pub const MAX_LAYERS: usize = 32;
-pub const MAX_BYTES: usize = 1_000_000;
 
 settings! {
     pub struct General {
@@ -68,8 +67,7 @@ impl Scenario {
         let edition = document.edition()?;
         let base = Setup::read(document, edition, None)?;
         let variants = document.variants()?;
-        let limit = format!("{} options are over the limit of {MAX_OPTIONS}", variants.len());
-        Problem::refuse_if(variants.len() > MAX_OPTIONS, "options", limit)?;
+        limits::check_count(variants.len(), MAX_OPTIONS, "options", "options")?;
         let read_option = |(index, variant): (usize, &Variant)| {
             Setup::of_variant(document, edition, &base, variant)
                 .map_err(|problem| Problem { option: Some((index, variant.name.clone())), ..problem })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Document, General, MAX_LAYERS, Variant};
+use super::{Document, General, MAX_LAYERS, Variant, limits};
 use crate::backend::{BackendKind, Backends};
 use crate::edition::Edition;
 use crate::knob::{Problem, Section, Setting, Settings, knob};
@@ -12,10 +12,8 @@ use crate::platform::Platform;
 use crate::pricing::{Account, Terms};
 use crate::sim::{App, Layer, Requests, Simulation, Warm, Workload};
 use crate::traffic::ShapeKind;
-use crate::units::{Money, Vcpus, significant};
+use crate::units::{Money, Vcpus};
 
-const MAX_REQUESTS_A_SECOND: f64 = 100_000.0;
-const MAX_OPEN_CLUSTERS: f64 = 500_000.0;
 pub(super) const SECTIONS: [&str; 10] =
     ["version", "edition", "published", "target", "traffic", "app", "platform", "warm", "prices", "options"];
 
@@ -102,14 +100,7 @@ impl Setup {
             "traffic",
             "add at least one layer, such as {shape: poisson, rate: 2/m}",
         )?;
-        let over = |amount: f64, limit: f64, what: &str| {
-            let message = format!("{} {what} are over the limit of {}", significant(amount, 7), significant(limit, 7));
-            Problem::refuse_if(amount > limit * (1.0 + 1e-9), "traffic", message)
-        };
-        let peak = layers.iter().map(|layer| layer.shape.peak_per_second(*span)).sum();
-        over(peak, MAX_REQUESTS_A_SECOND, "requests a second at the layers' peaks")?;
-        let open = layers.iter().map(|layer| layer.shape.expected_open(*span)).sum::<f64>().round();
-        over(open, MAX_OPEN_CLUSTERS, "visits or bursts under way at once")?;
+        limits::check_traffic(layers, *span)?;
         let both = warm.cron.every.is_some() && warm.cron.schedule.is_some();
         Problem::refuse_if(both, "warm.cron.schedule", "give either an interval (every) or a schedule, not both")?;
         self.backends.check()?;
@@ -141,8 +132,7 @@ fn read_layers<'a>(root: &Section<'a>, names: &[String]) -> Result<Vec<(Layer, S
         Some(Value::Array(layers)) => layers,
         Some(_) => return Err(root.problem("traffic", "expected a list of layers: start each with a dash")),
     };
-    let limit = format!("{} layers are over the limit of {MAX_LAYERS}", layers.len());
-    Problem::refuse_if(layers.len() > MAX_LAYERS, "traffic", limit)?;
+    limits::check_count(layers.len(), MAX_LAYERS, "traffic", "layers")?;
     let read = |(index, (layer, name)): (usize, (&'a Value, &String))| {
         Problem::refuse_if(name.contains('.'), "traffic", format!("the layer name “{name}” cannot hold a dot"))?;
         Problem::refuse_if(names[..index].contains(name), "traffic", format!("two layers are named “{name}”"))?;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+use super::link::{fragment_of, unpunctuated};
 use crate::choices;
 use crate::units::Time;
 
@@ -53,14 +54,13 @@ pub struct View {
 impl View {
     /// Takes a whole link or its fragment. No result depends on the view, so a part that is not understood is skipped.
     pub fn of_link(link: &str) -> Self {
-        let parts = super::link::fragment_of(link).split('&').skip(1);
+        let parts = fragment_of(link).split('&').skip(1);
         let parts: Vec<_> = parts.map(|part| part.split_once('=').unwrap_or((part, ""))).collect();
         let all = |key: &'static str| {
-            parts.iter().filter(move |(name, _)| *name == key).map(|(_, value)| {
-                // Chat tools add punctuation to the end of a link.
-                let value = percent_decode_str(value).decode_utf8_lossy();
-                value.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()).to_owned()
-            })
+            parts
+                .iter()
+                .filter(move |(name, _)| *name == key)
+                .map(|(_, value)| unpunctuated(&percent_decode_str(value).decode_utf8_lossy()).to_owned())
         };
         let embed = all("embed").next().map(|names| {
             let named = |panel: &Panel| names.split(',').any(|name| name == panel.name());

@@ -6,7 +6,8 @@ use std::io::Read;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::Spanned;
 
-use super::{Document, MAX_BYTES, Scenario, link};
+use super::document::inside;
+use super::{Document, MAX_BYTES, Scenario, limits};
 use crate::knob::Problem;
 
 fn parse<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, serde_saphyr::Error> {
@@ -21,9 +22,7 @@ pub(crate) fn not_valid(error: serde_saphyr::Error) -> Problem {
 
 /// Reads a file, in YAML or JSON, and checks it.
 pub fn read(bytes: &[u8]) -> Result<(Document, Scenario), Problem> {
-    if bytes.len() > MAX_BYTES {
-        return Err(link::too_large());
-    }
+    limits::check_bytes(bytes.len())?;
     let document: Document = parse(bytes).map_err(not_valid)?;
     match Scenario::read(&document) {
         Ok(scenario) => Ok((document, scenario)),
@@ -38,9 +37,7 @@ pub fn read(bytes: &[u8]) -> Result<(Document, Scenario), Problem> {
 pub fn text_of_file(file: impl Read) -> Result<String, Problem> {
     let mut bytes = Vec::new();
     file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| Problem::new("", error.to_string()))?;
-    if bytes.len() > MAX_BYTES {
-        return Err(link::too_large());
-    }
+    limits::check_bytes(bytes.len())?;
     String::from_utf8(bytes).map_err(|_| Problem::new("", "this file is not text in UTF-8"))
 }
 
@@ -70,15 +67,12 @@ impl Outline {
         let names = document.layer_names();
         let Some((index, _)) = problem.option else { return self.find(&problem.path, &names) };
         let set = self.child("options")?.child(&index.to_string())?.child("set");
-        let inside = |outer: &str, inner: &str| format!("{inner}.").starts_with(&format!("{outer}."));
         let written = set
             .into_iter()
             .flat_map(|set| &set.0)
-            .find(|(key, ..)| inside(key, &problem.path) || inside(&problem.path, key));
+            .find(|(key, ..)| inside(key, &problem.path).or(inside(&problem.path, key)).is_some());
         match written {
-            Some((key, line, value)) => {
-                value.find(problem.path.get(key.len() + 1..).unwrap_or(""), &names).or(Some(*line))
-            }
+            Some((key, line, value)) => value.find(inside(key, &problem.path).unwrap_or(""), &names).or(Some(*line)),
             None => self.find(&format!("options.{index}"), &[]),
         }
     }

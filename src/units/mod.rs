@@ -75,8 +75,8 @@ impl Unit {
     pub fn round_values(self) -> Vec<String> {
         let each = |values: &[f64], unit: &str| values.iter().map(|value| format!("{value}{unit}")).collect::<Vec<_>>();
         let decades = |powers: std::ops::Range<i32>| -> Vec<f64> {
-            let tenths = [10, 12, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90];
-            powers.flat_map(|power| tenths.map(|tenth| format!("{tenth}e{}", power - 1).parse())).flatten().collect()
+            let steps = [1., 1.2, 1.5, 2., 2.5, 3., 4., 5., 6., 7., 8., 9.];
+            powers.flat_map(|power| steps.map(|step| number::shifted(step, power))).collect()
         };
         let whole = |powers| decades(powers).into_iter().filter(|value| value.fract() == 0.0).collect::<Vec<_>>();
         let sixtieths = [1., 2., 3., 4., 5., 6., 7., 8., 10., 12., 15., 20., 25., 30., 40., 50.];

@@ -55,7 +55,16 @@ pub fn significant(number: f64, digits: usize) -> String {
     if number.abs() >= libm::exp10(digits as f64) {
         return grouped(number.round());
     }
-    grouped(format!("{number:.*e}", digits - 1).parse().unwrap_or(number))
+    grouped(to_digits(number, digits))
+}
+
+pub(super) fn to_digits(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}
+
+/// A spelled quantity as a file would hold it.
+pub(super) fn compact(spelled: &str) -> String {
+    spelled.replace([' ', ','], "")
 }
 
 /// A share from 0 to 1 as a percentage that shows 0% or 100% only when it is exactly that.
@@ -112,7 +121,7 @@ impl Quantity for u32 {
 pub struct Share(pub f64);
 
 /// Moves the decimal point without the error that multiplying by 100 would add.
-fn shifted(number: f64, places: i32) -> f64 {
+pub(super) fn shifted(number: f64, places: i32) -> f64 {
     format!("{number}e{places}").parse().unwrap_or(number)
 }
 

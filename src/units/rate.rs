@@ -1,4 +1,4 @@
-use super::number::{grouped, leading_number};
+use super::number::{grouped, leading_number, to_digits};
 use super::{Quantity, Time, Unit};
 
 /// A count in a length of time, kept as written so that `1/7m` stays exact.
@@ -13,7 +13,7 @@ impl Rate {
     pub fn about(per_second: f64) -> Self {
         let holds_one = |period: &Time| per_second * period.as_seconds() >= 1.0;
         let period = [Time::SECOND, Time::MINUTE, Time::HOUR].into_iter().find(holds_one).unwrap_or(Time::DAY);
-        Self { count: format!("{:.1e}", per_second * period.as_seconds()).parse().unwrap_or_default(), period }
+        Self { count: to_digits(per_second * period.as_seconds(), 2), period }
     }
 
     pub fn per_second(self) -> f64 {

@@ -1,4 +1,4 @@
-use super::number::{grouped, leading_number};
+use super::number::{compact, grouped, leading_number};
 use super::{Quantity, Unit};
 
 /// An amount of memory or data, in bytes. The platforms write MB and GB but mean MiB and GiB, so both are binary.
@@ -25,7 +25,7 @@ impl Size {
 
     /// As a file would hold it.
     pub fn written(self) -> String {
-        self.spelled().replace([' ', ','], "")
+        compact(&self.spelled())
     }
 }
 

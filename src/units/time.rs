@@ -3,7 +3,7 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use super::number::{grouped, leading_number, significant};
+use super::number::{compact, grouped, leading_number, significant};
 use super::{Quantity, Unit};
 
 /// A length of time, or a moment counted from the start of the span, in whole microseconds.
@@ -93,7 +93,7 @@ impl Time {
 
     /// As a file would hold it, to three digits.
     pub fn written(self) -> String {
-        self.rounded().replace([' ', ','], "")
+        compact(&self.rounded())
     }
 
     /// As a moment in a span that begins `start` after Monday at 00:00: `Tue 09:30:05.250`, cut to what `resolution`
