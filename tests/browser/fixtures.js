@@ -10,6 +10,9 @@ export class Playground {
     this.page = page;
     this.url = url;
     this.verdict = page.locator(".verdict h2");
+    /** What the page has thrown. Anything left here fails the test. */
+    this.errors = [];
+    page.on("pageerror", (error) => this.errors.push(error.message));
   }
 
   /** Opens the opening example, or a scenario given as YAML. */
@@ -110,7 +113,7 @@ export class Playground {
   }
 }
 
-function listenToWorkers() {
+export function listenToWorkers() {
   window.reportsSeen = [];
   window.Worker = class extends Worker {
     constructor(...args) {
@@ -133,10 +136,9 @@ export const test = base.extend({
     { scope: "worker" },
   ],
   playground: async ({ page, site }, use) => {
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(error.message));
+    const playground = new Playground(page, site.url);
     await page.addInitScript(listenToWorkers);
-    await use(new Playground(page, site.url));
-    expect(errors).toEqual([]);
+    await use(playground);
+    expect(playground.errors).toEqual([]);
   },
 });

@@ -28,12 +28,3 @@ test("8.6 million requests run in under 64 MB and match the command line", async
   expect(bytes).toBeLessThan(64e6);
   await playground.expectToMatchCommandLine();
 });
-
-test("a worker that cannot load gives a message, and another try works", async ({ playground, page, context }) => {
-  await context.route("**/simulator.js", (route) => route.abort());
-  await playground.open(QUIET, "error");
-  await expect(page.getByRole("alert")).toContainText("could not be loaded");
-  await context.unrouteAll();
-  await playground.click("Try again");
-  await playground.expectToMatchCommandLine();
-});

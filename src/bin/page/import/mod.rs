@@ -202,6 +202,7 @@ impl Import {
                     <div class="notice error" role="alert">
                         {sentence(&message)}" Your scenario is as it was."
                         <button hidden=!has_choices on:click=undo>"Undo my choices"</button>
+                        <button on:click=move |_| self.read()>"Read again"</button>
                     </div>
                 }
                 .into_any()
