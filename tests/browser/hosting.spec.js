@@ -1,4 +1,7 @@
-import { expect, test } from "./fixtures.js";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync } from "node:fs";
+import { expect, tepid, test } from "./fixtures.js";
 
 test("the site asks only its own folder for files, for the importer only on demand, and for none unversioned", async ({
   playground,
@@ -53,4 +56,23 @@ test("a host that does not know wasm's media type serves the whole page", async 
   await playground.open();
   await playground.showTab("Bill");
   await expect(page.getByRole("tabpanel").getByRole("table").first()).toBeVisible();
+});
+
+test("the archive of ./dev package runs from a plain static server", async ({ playground, page }, info) => {
+  const folder = info.outputPath("tepid");
+  mkdirSync(folder, { recursive: true });
+  execFileSync("tar", ["-xzf", `target/${tepid(["--version"]).replace(" ", "-")}-site.tar.gz`, "-C", folder]);
+  expect(["LICENSE-MIT", "LICENSE-APACHE"].filter((name) => !existsSync(`${folder}/${name}`))).toEqual([]);
+  const server = spawn("python3", ["-u", "-m", "http.server", "0", "--bind", "127.0.0.1"], { cwd: info.outputPath() });
+  try {
+    const [greeting] = await once(server.stdout, "data");
+    playground.url = `http://127.0.0.1:${String(greeting).match(/port (\d+)/)[1]}/tepid/`;
+    await playground.open();
+    await playground.expectToMatchCommandLine();
+    expect(String((await playground.saved(() => playground.pick("Save the scenario"))).bytes)).toContain("traffic:");
+    await page.goto(`${playground.url}posts/resident-or-cron.html`);
+    await expect(page.frameLocator("iframe").first().locator("body")).toHaveAttribute("data-status", "done");
+  } finally {
+    server.kill();
+  }
 });
