@@ -281,7 +281,8 @@ fn warnings(setup: &Setup, backlog: Option<Backlog>) -> Vec<String> {
     let early =
         backlog.and_then(|it| it.drain_ms).filter(|drain| is_paid_while_idle && *drain < 0.8 * span.as_millis());
     let early = early.map(|_| format!("“{}” drains its backlog early, yet is billed for the whole span.", setup.name));
-    setup.workload.layers.iter().filter(|_| !setup.terms.one_off).filter_map(warn).chain(inexact).chain(early).collect()
+    let uneven = setup.workload.layers.iter().filter(|_| !setup.terms.one_off).filter_map(warn);
+    setup.warnings.iter().cloned().chain(uneven).chain(inexact).chain(early).collect()
 }
 
 impl Charts {

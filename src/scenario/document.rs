@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::VERSION;
+use super::{MAX_LAYERS, VERSION, limits};
 use crate::edition::Edition;
 use crate::knob::{Problem, Section, Setting, knob, text_of, unknown};
 use crate::platform::PlatformKind;
@@ -91,7 +91,7 @@ fn names_of(layers: &[Value]) -> Vec<String> {
             name
         })
     };
-    layers.iter().take(10 * super::MAX_LAYERS).map(&mut name).collect()
+    layers.iter().take(10 * MAX_LAYERS).map(&mut name).collect()
 }
 
 pub(super) fn unused_name(stem: &str, separator: &str, taken: &[String]) -> String {
@@ -236,6 +236,11 @@ impl Document {
             Problem::refuse_if(shared, path, "an option cannot change this, as all options share it")?;
             Problem::refuse_if(path.matches('.').count() > 8, "", "a path has too many parts")?;
             put(&mut changed.0, path, value.clone()).map_err(|message| Problem::new(path, message))?;
+            // Later paths may remove layers again, but finding one among thousands would take minutes.
+            let layers = changed.0["traffic"].as_array().map_or(0, Vec::len);
+            if layers > 2 * MAX_LAYERS {
+                limits::check_count(layers, MAX_LAYERS, "traffic", "layers")?;
+            }
         }
         Ok(changed)
     }

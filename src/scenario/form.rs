@@ -2,11 +2,13 @@
 
 use serde_json::Value;
 
+use super::document::inside;
 use super::setup::layer_section;
 use super::target::WrittenTarget;
 use super::{Document, General, Setup, Variant};
 use crate::backend::BackendKind;
-use crate::knob::{Basis, DefaultValue, Kind, Knob, Preset, Problem, Section, Setting, Settings, knob};
+use crate::edition::Edition;
+use crate::knob::{Basis, DefaultValue, Kind, Knob, Preset, Problem, Section, Setting, Settings, knob, unknown};
 use crate::pricing::Account;
 use crate::sim::{App, Requests, Warm};
 use crate::traffic::ShapeKind;
@@ -137,6 +139,27 @@ impl Document {
 
     pub fn all_fields(&self) -> Vec<Field> {
         self.parts().iter().flat_map(|part| self.fields(part)).collect()
+    }
+
+    /// A warning for each null in an option's `set` whose path is unknown. Links made with one must still open, so
+    /// unlike any other unknown key it is no error.
+    pub(super) fn idle_removals(&self, variant: &Variant, changed: &Self, edition: &Edition) -> Vec<String> {
+        let nulls = variant.set.iter().filter(|(path, value)| value.is_null() && self.get(path).is_none());
+        let mut nulls = nulls.map(|(path, _)| path).peekable();
+        if nulls.peek().is_none() {
+            return Vec::new();
+        }
+        let absent = BackendKind::ALL.iter().flat_map(|kind| changed.parts_of(*kind));
+        let fields = changed.parts().into_iter().chain(absent).flat_map(|part| changed.fields(&part));
+        let prices = edition.list.prices.keys().map(|id| format!("prices.{id}"));
+        let known: Vec<_> = fields.map(|field| field.path).chain(prices).chain(["platform.kind".into()]).collect();
+        let is_unknown = |path: &&String| known.iter().all(|known| inside(path, known).is_none());
+        let warn = |path: &String| {
+            let nearest = unknown("path", path, known.iter().map(String::as_str));
+            format!("A null in “{}” removes nothing: {nearest}.", variant.name)
+        };
+        // Finding the nearest is slow, and a scenario has room for thousands of paths.
+        nulls.filter(is_unknown).take(3).map(warn).collect()
     }
 
     /// `self` has the variant applied already.

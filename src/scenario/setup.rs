@@ -22,6 +22,8 @@ pub struct Setup {
     pub name: String,
     /// How it differs from the base, in words.
     pub changes: String,
+    /// What is written in vain, though it is no error.
+    pub warnings: Vec<String>,
     pub workload: Workload,
     pub platform: Platform,
     pub backends: Backends,
@@ -62,6 +64,7 @@ impl Setup {
             Ok(Self {
                 name: "As written".into(),
                 changes: String::new(),
+                warnings: Vec::new(),
                 fingerprint: format!("{};{};{};{}", edition.id, kind.name(), measured_on.0, root.fingerprint()),
                 workload: Workload {
                     seed: general.seed.into(),
@@ -89,6 +92,7 @@ impl Setup {
         setup.check()?;
         setup.name.clone_from(&variant.name);
         setup.changes = changed.describe_changes(variant, &setup);
+        setup.warnings = document.idle_removals(variant, &changed, edition);
         Ok(setup)
     }
 

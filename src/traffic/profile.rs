@@ -61,6 +61,10 @@ impl Piece {
         Time::from_micros(self.start + elapsed)
     }
 
+    fn peak(&self) -> f64 {
+        self.rate + (self.slope * self.length).max(0.0)
+    }
+
     fn count_by(&self, time: f64) -> f64 {
         let elapsed = (time - self.start).clamp(0.0, self.length);
         elapsed * (self.rate + self.slope * elapsed / 2.0)
@@ -148,7 +152,12 @@ impl Profile {
     }
 
     pub fn peak_per_second(&self) -> f64 {
-        let peaks = self.pieces.iter().map(|piece| piece.rate + (piece.slope * piece.length).max(0.0));
-        peaks.fold(0.0, f64::max) * 1e6
+        self.pieces.iter().map(Piece::peak).fold(0.0, f64::max) * 1e6
+    }
+
+    /// The first moment at which the rate is at its peak.
+    pub fn peak_at(&self) -> Time {
+        let highest = self.pieces.iter().rev().max_by(|a, b| a.peak().total_cmp(&b.peak()));
+        Time::from_micros(highest.map_or(0.0, |it| it.start + if it.slope > 0.0 { it.length } else { 0.0 }))
     }
 }

@@ -314,6 +314,19 @@ impl Shape {
         }
     }
 
+    /// When the rate first peaks, if requests come one by one at a rate that nothing else holds back.
+    pub fn plain_peak_at(&self, span: Time) -> Option<Time> {
+        use Shape::{Curve, Daily, Even, Poisson, Ramp, Spike};
+        matches!(self, Poisson(_) | Even(_) | Daily(..) | Spike(_) | Ramp(_) | Curve(_))
+            .then(|| self.profile(span).peak_at().min(span))
+    }
+
+    /// Of what the shape starts.
+    pub fn expected_between(&self, from: Time, to: Time, span: Time) -> f64 {
+        let profile = self.profile(span);
+        profile.expected_by(to) - profile.expected_by(from)
+    }
+
     /// How many visits or bursts are under way at the busiest time. Each takes memory.
     pub fn expected_open(&self, span: Time) -> f64 {
         let length = match self {

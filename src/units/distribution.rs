@@ -89,6 +89,22 @@ impl Distribution {
         }
     }
 
+    /// The mean, if whatever is longer than `limit` is cut to it.
+    pub fn mean_up_to(self, limit: Time) -> Time {
+        match self {
+            Self::Exponential { mean } if mean > Time::ZERO => mean.scaled(1.0 - libm::exp(-limit.per(mean))),
+            Self::Between(low, high) if low < limit && limit < high => {
+                limit - (limit - low).scaled((limit - low).per(high - low) / 2.0)
+            }
+            Self::LogNormal { median, sigma } if sigma > 0.0 => {
+                let above = |score: f64| libm::erfc(score / std::f64::consts::SQRT_2) / 2.0;
+                let score = libm::log(limit.per(median)) / sigma;
+                self.mean().scaled(above(sigma - score)) + limit.scaled(above(score))
+            }
+            _ => self.mean().min(limit),
+        }
+    }
+
     /// `share` is 0.5, 0.9, 0.95 or 0.99.
     pub fn percentile(self, share: f64) -> Time {
         match self {

@@ -149,6 +149,21 @@ mod tests {
     }
 
     #[test]
+    fn a_mean_up_to_a_limit_is_that_of_the_draws_cut_to_it() {
+        let (second, limit) = (Time::SECOND, Time::seconds(2));
+        let mut random = crate::random::StreamKey::new(1).stream();
+        for distribution in [
+            Distribution::Fixed(second * 3),
+            Distribution::Exponential { mean: second * 2 },
+            Distribution::Between(second, second * 5),
+            Distribution::LogNormal { median: second, sigma: 1.5 },
+        ] {
+            let drawn: Time = (0..100_000).map(|_| distribution.draw(&mut random).min(limit)).sum();
+            assert!((drawn.per(distribution.mean_up_to(limit)) / 1e5 - 1.0).abs() < 0.01, "{distribution:?}");
+        }
+    }
+
+    #[test]
     fn unclear_quantities_are_refused_with_the_cause() {
         for (unit, text, cause) in [
             (Unit::Time, "5", "needs a unit"),

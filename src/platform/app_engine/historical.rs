@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::automatic::{Automatic, Policy, check_spares};
+use super::demand::check_demand;
 use super::{BILLED_TAIL, instance_hours, vcpus};
 use crate::knob::{Problem, knob};
 use crate::platform::scaling::Patience;
@@ -16,6 +17,7 @@ use crate::{choices, settings};
 const TOLERATED_WAIT: Time = Time::SECOND;
 /// A billed CPU-hour was an hour on a core of this speed.
 const REFERENCE_MEGAHERTZ: u32 = 1200;
+const USER_TIMEOUT: Time = Time::seconds(30);
 const ALWAYS_ON_INSTANCES: u32 = 3;
 
 choices! {
@@ -104,6 +106,7 @@ impl Model for AppEngine2011 {
     }
 
     fn check(&self, workload: &Workload) -> Result<(), Problem> {
+        check_demand(workload, self.size().cpu, 1, USER_TIMEOUT)?;
         check_spares(workload.warm.resident, self.max_idle_instances)
     }
 
@@ -122,7 +125,7 @@ impl Model for AppEngine2011 {
         let rules = Rules {
             idle_life: self.idle_life,
             max_life: self.max_life,
-            timeouts: [Time::seconds(30), Time::minutes(10)],
+            timeouts: [USER_TIMEOUT, Time::minutes(10)],
             billed_tail: BILLED_TAIL,
             ..Rules::new(self.size().cpu, 1, Time::ZERO)
         };

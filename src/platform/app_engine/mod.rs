@@ -1,6 +1,7 @@
 //! App Engine standard.
 
 mod automatic;
+mod demand;
 mod historical;
 
 pub use historical::AppEngine2011;
@@ -12,13 +13,16 @@ use super::server::Fixed;
 use super::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
 use crate::knob::{Knob, Problem, knob};
 use crate::pricing::{Charge, Decimal, count_of};
-use crate::sim::{Fleet, Pending, Role, Rules, Scheduler, Simulation, Slot, Usage, Workload, simulation};
+use crate::sim::{
+    Fleet, MAX_INSTANCES, Pending, Role, Rules, Scheduler, Simulation, Slot, Usage, Workload, simulation,
+};
 use crate::units::{Distribution, Share, Size, Time, Vcpus};
 use crate::{choices, settings};
 
 const BILLED_TAIL: Time = Time::minutes(15);
 const MAX_BACKENDS: u32 = 200;
 const PENDING_LIMIT: Time = Time::seconds(10);
+const AUTOMATIC_TIMEOUT: Time = Time::minutes(10);
 
 choices! {
     pub enum Scaling {
@@ -140,7 +144,7 @@ impl AppEngine {
             concurrency,
             comfortable_load: instances_to_carry(self.target_throughput_utilization.0 * f64::from(concurrency), 1.0),
             idle_life: self.idle_life,
-            timeouts: [Time::minutes(10); 2],
+            timeouts: [AUTOMATIC_TIMEOUT; 2],
             ..rules
         };
         Automatic::simulation(policy, rules, workload)
@@ -212,6 +216,9 @@ impl Model for AppEngine {
         Problem::refuse_if(kept > self.cap(), "platform.max_instances", too_many)?;
         let crossed = self.min_pending_latency.zip(self.max_pending_latency).is_some_and(|(least, most)| least > most);
         Problem::refuse_if(crossed, "platform.min_pending_latency", "this cannot be over the max pending latency")?;
+        if self.cap() > MAX_INSTANCES && self.min_pending_latency <= Some(demand::MOST_PATIENCE) {
+            demand::check_demand(workload, self.size().cpu, self.max_concurrent_requests, AUTOMATIC_TIMEOUT)?;
+        }
         automatic::check_spares(spares, self.max_idle_instances)
     }
 

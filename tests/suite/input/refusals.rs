@@ -1,6 +1,7 @@
 //! Combinations that a platform would refuse, and Tepid's own limits.
 
 use serde_json::json;
+use tepid::report::simulate;
 use tepid::scenario::Scenario;
 
 use crate::support::{Draft, assert_says, on};
@@ -122,6 +123,12 @@ fn traffic_is_limited_to_100_000_requests_a_second_over_all_layers() {
 fn layers_are_limited_to_32_and_options_to_12() {
     let layers = |count| on("lambda").put("traffic", json!(vec![json!({"shape": "even"}); count]));
     assert_limit(&layers(32), &layers(33), "33 layers are over the limit of 32");
+    let added = |count| {
+        let set: serde_json::Value = (0..count).map(|it| (format!("traffic.{it}"), json!({"shape": "even"}))).collect();
+        on("lambda").put("options", json!([{"set": set}]))
+    };
+    assert_limit(&added(31), &added(32), "33 layers are over the limit of 32");
+    assert_says(&added(25_000).refusal(), "65 layers are over the limit of 32");
     let options = |count| on("lambda").put("options", json!(vec![json!({}); count]));
     assert_limit(&options(12), &options(13), "13 options are over the limit of 12");
 }
@@ -133,4 +140,70 @@ fn instances_are_limited_to_10_000() {
     assert_eq!(at_once(10_000).report().instances.peak, 10_000);
     let problem = tepid::study::answer(&at_once(10_001).scenario()).unwrap_err();
     assert_says(&problem.message, "limit of 10,000 instances");
+}
+
+#[test]
+fn traffic_that_plainly_needs_over_10_000_instances_is_refused_before_it_runs() {
+    // By Little's law, 1,000 requests a second of 12 s each keep 12,000 in flight. A timeout ends each at 30 s.
+    let rows = [
+        ["app.duration: 9s", "app.duration: 12s"],
+        ["app.duration: {exponential: 9s}", "app.duration: {exponential: 15s}"],
+        ["app.duration: {between: [0s, 19s]}", "app.duration: {between: [0s, 25s]}"],
+        ["app.duration: {p50: 8s, p99: 20s}", "app.duration: {p50: 12s, p99: 20s}"],
+        ["app.duration: 1d, traffic.users.rate: 300/s", "traffic.users.rate: 400/s"],
+        ["app.duration: 6s", "traffic: [{shape: even, rate: 1000/s}, {shape: poisson, rate: 1000/s}]"],
+        ["app.duration: 5s", "traffic: [{shape: spike, peak: 5000/s, at: 20d, rise: 1m, hold: 5m, fall: 1m}]"],
+        ["app.duration: 5s", "traffic: [{shape: ramp, from: 0/s, to: 2500/s}]"],
+    ];
+    let busy = |platform| on(platform).traffic("poisson, rate: 1000/s").set("duration: 30d");
+    for [accepted, refused] in rows {
+        let accepted = busy("app-engine-2011").set(accepted);
+        assert_limit(&accepted, &accepted.set(refused), "over the limit of 10,000 instances");
+    }
+    let uncapped = busy("app-engine, max_instances: 0, max_concurrent_requests: 2").set("app.duration: 30s");
+    for accepted in ["platform.max_instances: 10000", "platform.max_concurrent_requests: 4", "duration: 5s"] {
+        assert_limit(&uncapped.set(accepted), &uncapped, "over the limit of 10,000 instances");
+    }
+}
+
+#[test]
+fn the_least_traffic_that_is_refused_for_its_instances_would_have_failed_in_the_run() {
+    let platforms = [
+        "app-engine-2011",
+        "app-engine-2011, min_pending_latency: 15s, warmup: true",
+        "app-engine, max_instances: 0, max_concurrent_requests: 2, min_pending_latency: 5s",
+        "app-engine, max_instances: 0, max_concurrent_requests: 10, max_pending_latency: 15s, warmup: false",
+        "app-engine, max_instances: 0, max_concurrent_requests: 10",
+    ];
+    let apps = ["duration: 4s, startup: 0s", "duration: 25s, startup: 8s", "duration: {exponential: 3m}, startup: 2m"];
+    for (platform, app) in platforms.into_iter().flat_map(|platform| apps.map(|app| (platform, app))) {
+        for span in ["1m", "20m"] {
+            let draft = on(platform).set(&format!("duration: {span}, app: {{{app}, cpu_share: 0}}"));
+            let mut rates =
+                (0..60).map(|step| draft.traffic(&format!("even, rate: {:.0}/s", 300.0 * 1.1f64.powi(step))));
+            let Some(least) = rates.find(|draft| Scenario::read(&draft.document()).is_err()) else { continue };
+            assert_says(&least.refusal(), "10,000 instances");
+            let mut unchecked = least.set("app.duration: 0s").setup();
+            unchecked.workload.app = draft.setup().workload.app;
+            let failure = simulate(&unchecked).err().unwrap_or_else(|| panic!("{least:?} runs"));
+            assert_says(&failure.message, "limit of 10,000 instances");
+        }
+    }
+}
+
+#[test]
+fn a_mistyped_path_that_is_set_to_null_runs_with_a_warning() {
+    let base = on("lambda").at(&[0.]).set("warm.cron.every: 5m");
+    let report = |path: &str| base.set(&format!("options: [{{name: Quiet, set: {{{path}: null}}}}]")).report();
+    let mistyped = report("warm.cron.evry");
+    assert_eq!(mistyped.pings, base.report().pings);
+    assert_eq!(
+        mistyped.warnings,
+        ["A null in “Quiet” removes nothing: unknown path “warm.cron.evry”; the nearest is “warm.cron.every”."]
+    );
+    let known =
+        ["warm.cron.every", "warm", "warm.resident", "platform.kind", "datastore", "traffic.users.gets", "prices"];
+    for path in known {
+        assert_eq!(report(path).warnings, [""; 0], "{path}");
+    }
 }
