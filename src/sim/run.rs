@@ -89,6 +89,11 @@ impl Run {
         Recorder::new(workload, fleet, to)
     }
 
+    /// The time that it has reached, which passes the span's end while the last requests finish.
+    pub fn now(&mut self) -> Time {
+        self.simulation.world().fleet.now
+    }
+
     /// From 0 to 1.
     pub fn progress(&mut self) -> f64 {
         let series = &self.recorder.series;

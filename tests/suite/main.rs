@@ -6,6 +6,7 @@ mod backends;
 mod cases;
 mod config;
 mod docs;
+mod fuzz;
 mod importing;
 mod input;
 mod pricing;

@@ -6,12 +6,10 @@ use serde_json::json;
 use tepid::edition::Edition;
 use tepid::knob::{Basis, Kind};
 use tepid::platform::PlatformKind;
-use tepid::report::Report;
 use tepid::scenario::{Field, Scenario, gallery};
-use tepid::study::answer;
 use tepid::traffic::ShapeKind;
 
-use crate::support::{Draft, on};
+use crate::support::{Draft, on, soundly};
 
 /// Settings under which further knobs apply.
 const MODES: [&str; 4] = [
@@ -78,15 +76,24 @@ fn every_knob_runs_at_both_ends_of_its_range_or_is_refused_for_another_reason() 
     for (draft, Field { path, knob, .. }) in knobs_in_use() {
         for end in knob.range.into_iter().flatten() {
             let value = if matches!(knob.kind, Kind::Points) { json!([["0s", end], ["1s", end]]) } else { json!(end) };
-            let document = draft.clone().put(&path, value).document();
-            match Scenario::read(&document).and_then(|scenario| answer(&scenario)) {
-                Ok(answer) => {
-                    // JSON has no NaN, so a report that holds one does not read back.
-                    let json = serde_json::to_value(&answer.options[0]).unwrap();
-                    let requests = serde_json::from_value::<Report>(json).expect(&path).requests;
-                    assert_eq!(requests.arrived, requests.served + requests.rejected + requests.failed, "{path}");
-                }
-                Err(problem) => assert!(problem.path != path || !problem.message.contains("the limit of"), "{problem}"),
+            if let Err(problem) = soundly(&draft.clone().put(&path, value).document()) {
+                assert!(problem.path != path || !problem.message.contains("the limit of"), "{problem}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_knob_runs_at_zero_and_empty_or_is_refused_by_name() {
+    for (draft, Field { path, .. }) in knobs_in_use() {
+        for value in [json!(0), json!(""), json!([]), json!(null)] {
+            let document = draft.clone().put(&path, value.clone()).document();
+            // The rules between knobs may name the other one.
+            if let Err(problem) = soundly(&document) {
+                assert!(
+                    problem.path == path || !problem.path.is_empty() && (value == 0 || value.is_null()),
+                    "{path}: {problem}"
+                );
             }
         }
     }

@@ -2,9 +2,11 @@
 
 pub mod contest;
 mod draft;
+mod soundness;
 pub mod worked;
 
 pub use draft::{Draft, on};
+pub use soundness::{assert_sound, soundly};
 use tepid::pricing::Line;
 use tepid::report::simulate;
 use tepid::scenario::{Scenario, Setup};

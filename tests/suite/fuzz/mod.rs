@@ -1,0 +1,110 @@
+//! Random scenarios and damaged input: each is refused with a reason, or gives a sound answer.
+//!
+//! `TEPID_FUZZ=10000` runs that many cases of each test, and `TEPID_FUZZ=71..72` only case 71.
+
+mod damage;
+mod scenarios;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tepid::random::{Random, StreamKey};
+use tepid::report::Report;
+use tepid::scenario::{Document, Scenario};
+use tepid::sim::Run;
+use tepid::study::{Answer, Verdict};
+
+use crate::support::assert_sound;
+
+const QUICK_CASES: u64 = 300;
+/// A run gets two turns of this many events.
+const EVENTS_A_TURN: u32 = 1_000_000;
+
+struct Dice(Random);
+
+impl Dice {
+    fn below(&mut self, count: usize) -> usize {
+        (self.0.uniform() * count as f64) as usize
+    }
+
+    fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == 0
+    }
+
+    fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())].clone()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    Refused,
+    /// It met one of the limits of a run.
+    Stopped,
+    /// It was still making headway when its events ran out.
+    Long,
+    Answered,
+}
+
+fn cases() -> Range<u64> {
+    let Ok(wanted) = std::env::var("TEPID_FUZZ") else { return 0..QUICK_CASES };
+    let (from, to) = wanted.split_once("..").unwrap_or(("0", &wanted));
+    from.parse().expect("TEPID_FUZZ")..to.parse().expect("TEPID_FUZZ")
+}
+
+/// Tries every case, and then names those that failed. At least `share` of them must get as far as an answer.
+fn fuzz<Input: std::fmt::Debug>(share: f64, make: impl Fn(&mut Dice) -> Input, run: impl Fn(&Input) -> Fate) {
+    let (mut fates, mut failed) = (BTreeMap::<Fate, u32>::new(), Vec::new());
+    for case in cases() {
+        let input = make(&mut Dice(StreamKey::new(case).stream()));
+        match catch_unwind(AssertUnwindSafe(|| run(&input))) {
+            Ok(fate) => *fates.entry(fate).or_default() += 1,
+            Err(_) => {
+                println!("case {case}: {input:?}");
+                failed.push(case);
+            }
+        }
+    }
+    println!("{fates:?}");
+    assert!(failed.is_empty(), "these cases failed: {failed:?}");
+    let (answered, count) = (fates.get(&Fate::Answered).copied().unwrap_or(0), cases().count());
+    assert!(count < 100 || f64::from(answered) >= share * count as f64);
+}
+
+/// Runs each option within a number of events, so that a hang shows as a clock that stands still.
+fn play(document: &Document) -> Fate {
+    let scenario = match Scenario::read(document) {
+        Ok(scenario) => scenario,
+        Err(problem) => return refused(&problem.message),
+    };
+    let mut options = Vec::new();
+    for setup in &scenario.options {
+        let mut run = Run::new(setup.simulation(), &setup.workload, false);
+        let mut reached = Vec::new();
+        loop {
+            match run.advance(EVENTS_A_TURN) {
+                Ok(true) => break,
+                Ok(false) => reached.push(run.now()),
+                Err(problem) => {
+                    assert!(problem.message.contains("the limit of"), "{problem}");
+                    return Fate::Stopped;
+                }
+            }
+            if let [first, second] = reached[..] {
+                // Many requests can fall due at one moment, but then the scenario says so.
+                let is_crowded = setup.workload.expected_requests() > f64::from(EVENTS_A_TURN) / 10.0;
+                assert!(first < second || is_crowded, "the clock stands still at {first:?}");
+                return Fate::Long;
+            }
+        }
+        options.push(Report::new(setup, &scenario.target, &run.into_outcome()).unwrap());
+    }
+    assert_sound(&scenario, &Answer { verdict: Verdict::new(&scenario.target, &options), options });
+    Fate::Answered
+}
+
+fn refused(message: &str) -> Fate {
+    assert!(!message.is_empty());
+    Fate::Refused
+}
