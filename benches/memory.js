@@ -31,13 +31,13 @@ async function drag(milliseconds) {
 
 const page = await openPage();
 const session = await page.context().newCDPSession(page);
-await page.addInitScript(() => {
-  addEventListener("TrunkApplicationStarted", (event) => {
-    Object.assign(window, { pageMemory: /** @type {CustomEvent} */ (event).detail.wasm.memory });
-  });
-});
-await page.reload();
-await page.waitForSelector("body[data-status=done]");
+
+/** Runs in the page. Starting its module again gives the instance that is running. */
+async function pageWasmBytes() {
+  const script = performance.getEntriesByType("resource").find(({ name }) => name.endsWith("/page.js"));
+  const { default: start } = await import(String(script?.name));
+  return (await start()).memory.buffer.byteLength;
+}
 
 /** @returns {Promise<Record<string, number>>} */
 async function measure() {
@@ -50,7 +50,7 @@ async function measure() {
   const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
   return {
     "Page heap, MB": (await session.send("Runtime.getHeapUsage")).usedSize / 1e6,
-    "Page wasm, MB": Number(await page.evaluate("pageMemory.buffer.byteLength")) / 1e6,
+    "Page wasm, MB": (await page.evaluate(pageWasmBytes)) / 1e6,
     "Worker wasm, MB": Number(await page.getAttribute("body", "data-worker-bytes")) / 1e6,
     Workers: page.workers().length,
     "DOM nodes": nodes,

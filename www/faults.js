@@ -1,6 +1,7 @@
 // Says so when the page's own WebAssembly cannot start, or stops. Once it runs, it reports every other fault itself.
 (() => {
-  let [hasStarted, hasCrashed] = [false, false];
+  /** The page removes this as it starts, and with it any message about an error that did not stop it after all. */
+  const loading = () => document.getElementById("loading");
 
   /** @param {string} text */
   function show(text) {
@@ -10,33 +11,25 @@
     const notice = Object.assign(document.createElement("div"), { id: "fault", className: "notice error" });
     notice.setAttribute("role", "alert");
     notice.append(`${text}${location.hash ? " Your scenario is in the address." : ""}`, reload);
-    document.getElementById("loading")?.remove();
+    loading()?.replaceChildren();
     // An open dialog would cover the message, and may hold text that is worth copying first.
-    (document.querySelector("dialog[open]") ?? document.body).prepend(notice);
+    (loading() ?? document.querySelector("dialog[open]") ?? document.body).prepend(notice);
     document.body.dataset.status = "error";
   }
 
-  /** @param {unknown} cause What was thrown, or the script that did not load. */
+  /** @param {unknown} cause What was thrown, or the element that did not load. */
   function report(cause) {
     if (typeof WebAssembly === "undefined") {
       show("Tepid needs WebAssembly, which this browser lacks or has turned off. Turn it on, or try another browser.");
     } else if (cause instanceof WebAssembly.RuntimeError) {
-      hasCrashed = true;
       show("Tepid has crashed.");
-    } else if (hasStarted) {
-      return;
-    } else if (cause instanceof WebAssembly.CompileError) {
+    } else if (loading() && cause instanceof WebAssembly.CompileError) {
       show("Tepid could not be started: its download is damaged, or this browser is too old or blocks WebAssembly.");
-    } else if (cause instanceof Error || cause instanceof HTMLScriptElement) {
+    } else if (loading() && (cause instanceof Error || cause instanceof HTMLScriptElement)) {
       show("Tepid could not be loaded. Check your connection.");
     }
   }
 
-  addEventListener("TrunkApplicationStarted", () => {
-    hasStarted = true;
-    // The error of a browser extension, say, did not stop the page after all.
-    if (!hasCrashed) document.getElementById("fault")?.remove();
-  });
   addEventListener("error", (event) => report(event.error ?? event.target), { capture: true });
   addEventListener("unhandledrejection", (event) => report(event.reason));
 })();

@@ -1,5 +1,4 @@
 // Each fault gives a message and loses nothing.
-import { readFileSync } from "node:fs";
 import { expect, tepid, test } from "./fixtures.js";
 
 const QUIET = "{duration: 30d, traffic: [{name: users, shape: poisson, rate: 1/m}], platform: {kind: lambda}}";
@@ -15,22 +14,24 @@ function trapNextMessage() {
   };
 }
 
-/** Workers of that name that start from now on crash at their first message. */
-async function crashNew(context, name) {
-  const crash = 'addEventListener("message", () => { throw new WebAssembly.RuntimeError("unreachable"); });';
-  const body = `${crash}\n${readFileSync(`dist/${name}.js`, "utf8")}`;
-  await context.route(`**/${name}.js*`, (route) => route.fulfill({ contentType: "text/javascript", body }));
+/** Workers that run this script from now on crash at their first reply after the greeting. */
+function crashNew(context, script) {
+  const afterGreeting = `const send = postMessage; self.postMessage = (it) => (send(it), self.postMessage = send, (${trapNextMessage})());`;
+  return context.route(`**/${script}.js*`, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `{ ${afterGreeting} }\n${await response.text()}` });
+  });
 }
 
+const block = (context, files) => context.route(files, (route) => route.abort());
 const WORKER_FAULTS = [
   ["crashes", "crashed", crashNew],
-  ["has no script", "could not be loaded", (context, name) => context.route(`**/${name}.js*`, (it) => it.abort())],
-  ["has no wasm", "could not be loaded", (context, name) => context.route(`**/${name}_bg.wasm*`, (it) => it.abort())],
+  ["does not load", "could not be loaded", (context, script) => block(context, `**/${script}.js*`)],
 ];
 
 for (const [fault, message, cause] of WORKER_FAULTS) {
   test(`a simulator that ${fault} gives a message, and another try works`, async ({ playground, page, context }) => {
-    await cause(context, "worker");
+    await cause(context, "simulator");
     await playground.open(QUIET, "error");
     await expect(alertOf(page)).toContainText(`The simulator ${message}`);
     await expect(playground.knob("traffic.users.rate")).toHaveValue("1/min");
@@ -55,6 +56,13 @@ for (const [fault, message, cause] of WORKER_FAULTS) {
   });
 }
 
+test("an importer whose wasm does not load gives a message", async ({ playground, page, context }) => {
+  await playground.open(QUIET);
+  await block(context, "**/importer_bg.wasm*");
+  await playground.pick("Edit as YAML…");
+  await expect(page.getByText("The file reader could not be loaded")).toBeVisible();
+});
+
 test("a simulator that crashes on an edit keeps the edit and the last result", async ({ playground, page }) => {
   await playground.open(QUIET);
   const figures = await playground.figures();
@@ -69,7 +77,7 @@ test("a simulator that crashes on an edit keeps the edit and the last result", a
 
 test("a study whose workers crash says so, and can be run again", async ({ playground, page, context }) => {
   await playground.open(QUIET.replace("30d", "1d"));
-  await crashNew(context, "worker");
+  await crashNew(context, "simulator");
   await playground.showTab("Explore a knob");
   await expect(alertOf(page)).toContainText("The simulator crashed");
   await context.unrouteAll();
@@ -134,10 +142,10 @@ test("with no clipboard and no history, an edit still leaves as a link or a snip
 
 const damaged = (route) => route.fulfill({ contentType: "application/wasm", body: "\0asm" });
 const PAGE_FAULTS = [
-  ["script does not load", "**/page-*.js", (route) => route.abort(), "could not be loaded"],
-  ["wasm does not load", "**/page-*.wasm", (route) => route.abort(), "could not be loaded"],
-  ["wasm is missing", "**/page-*.wasm", (route) => route.fulfill({ status: 404, body: "No" }), "could not be"],
-  ["wasm is damaged", "**/page-*.wasm", damaged, "its download is damaged"],
+  ["script does not load", "**/page.js", (route) => route.abort(), "could not be loaded"],
+  ["wasm does not load", "**/page_bg.wasm", (route) => route.abort(), "could not be loaded"],
+  ["wasm is missing", "**/page_bg.wasm", (route) => route.fulfill({ status: 404, body: "No" }), "could not be"],
+  ["wasm is damaged", "**/page_bg.wasm", damaged, "its download is damaged"],
 ];
 
 for (const [fault, files, respond, message] of PAGE_FAULTS) {
