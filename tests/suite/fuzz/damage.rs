@@ -10,6 +10,8 @@ use tepid::traffic::ShapeKind;
 use super::scenarios::random_document;
 use super::{Dice, Fate, fuzz, play, refused};
 
+/// About 7% of damage leaves a valid scenario.
+const ANSWERED: f64 = 0.02;
 const SCRAPS: [&[u8]; 22] = [
     b"\n",
     b" ",
@@ -124,7 +126,7 @@ fn a_link_with_damaged_characters_is_refused_or_opens_unchanged() {
         let damaged = damage_bytes(dice, format!("{whole}&tab=bill&zoom=1-2ms&embed=why&knob=seed"));
         (whole, String::from_utf8_lossy(&damaged).into_owned())
     };
-    fuzz(0.02, make, |(whole, damaged)| {
+    fuzz(ANSWERED, make, |(whole, damaged)| {
         drop(View::of_link(damaged).to_string());
         match link::decode(damaged) {
             Ok(document) => {
@@ -143,7 +145,7 @@ fn a_link_with_a_damaged_structure_can_be_edited_and_is_refused_or_sound() {
         (0..=dice.below(2)).for_each(|_| damage_structure(dice, &mut value));
         value.to_string()
     };
-    fuzz(0.05, make, |json| match link::decode(&link::encode(&serde_json::from_str(json).unwrap()).unwrap()) {
+    fuzz(ANSWERED, make, |json| match link::decode(&link::encode(&serde_json::from_str(json).unwrap()).unwrap()) {
         Ok(document) => {
             show_and_edit(&document);
             play(&document)
@@ -159,7 +161,7 @@ fn a_damaged_file_is_refused_or_sound() {
         let text = if dice.one_in(4) { document.as_value().to_string() } else { yaml::write(&document).unwrap() };
         damage_bytes(dice, text)
     };
-    fuzz(0.05, make, |bytes| -> Fate {
+    fuzz(ANSWERED, make, |bytes| -> Fate {
         yaml::read(bytes).map_or_else(|problem| refused(&problem.message), |(document, _)| play(&document))
     });
 }

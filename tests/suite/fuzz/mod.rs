@@ -17,6 +17,7 @@ use tepid::study::{Answer, Verdict};
 
 use crate::support::assert_sound;
 
+const VARIABLE: &str = "TEPID_FUZZ";
 const QUICK_CASES: u64 = 300;
 /// A run gets two turns of this many events.
 const EVENTS_A_TURN: u32 = 1_000_000;
@@ -48,9 +49,9 @@ enum Fate {
 }
 
 fn cases() -> Range<u64> {
-    let Ok(wanted) = std::env::var("TEPID_FUZZ") else { return 0..QUICK_CASES };
+    let Ok(wanted) = std::env::var(VARIABLE) else { return 0..QUICK_CASES };
     let (from, to) = wanted.split_once("..").unwrap_or(("0", &wanted));
-    from.parse().expect("TEPID_FUZZ")..to.parse().expect("TEPID_FUZZ")
+    from.parse().expect(VARIABLE)..to.parse().expect(VARIABLE)
 }
 
 /// Tries every case, and then names those that failed. At least `share` of them must get as far as an answer.
@@ -58,6 +59,10 @@ fn fuzz<Input: std::fmt::Debug>(share: f64, make: impl Fn(&mut Dice) -> Input, r
     let (mut fates, mut failed) = (BTreeMap::<Fate, u32>::new(), Vec::new());
     for case in cases() {
         let input = make(&mut Dice(StreamKey::new(case).stream()));
+        // With --nocapture, this names a case that never returns.
+        if std::env::var(VARIABLE).is_ok() {
+            println!("trying {case}: {input:?}");
+        }
         match catch_unwind(AssertUnwindSafe(|| run(&input))) {
             Ok(fate) => *fates.entry(fate).or_default() += 1,
             Err(_) => {

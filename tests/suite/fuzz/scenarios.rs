@@ -39,9 +39,9 @@ fn value(dice: &mut Dice, knob: &Knob) -> Value {
         Kind::Choice(choices) => dice.pick(choices).0.into(),
         Kind::Schedule => dice.pick(&SCHEDULES).into(),
         Kind::Points => {
-            let times = ["0s", "1ms", "1m", "1m", "1d", "400d"].into_iter();
+            let times = ["0s", "1ms", "1m", "1m", "1d", "400d"].into_iter().filter(|_| !dice.one_in(3));
             let rates = ["0/s", "1/d", "1/m", "30/s", "100000/s"];
-            times.filter_map(|time| (!dice.one_in(3)).then(|| json!([time, dice.pick(&rates)]))).collect()
+            times.collect::<Vec<_>>().into_iter().map(|time| json!([time, dice.pick(&rates)])).collect()
         }
         Kind::Times => (0..dice.below(20)).map(|_| dice.pick(&["0s", "1ms", "1s", "90s", "1d", "400d"])).collect(),
         Kind::Data if knob.key == "profile" => dice.pick(&PROFILES).into(),
