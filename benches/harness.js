@@ -39,7 +39,7 @@ export async function openPage() {
 
 /**
  * Makes one edit, and times it until the result is drawn. Runs in the page.
- * @param {{fragment: string} | {slider: string, position: number}} edit
+ * @param {({fragment: string} | {slider: string, position: number}) & {until?: string}} edit `until` is a status.
  * @returns {Promise<{ms: number, longestTaskMs: number}>} Browsers report only tasks over 50 ms.
  */
 export function timeEdit(edit) {
@@ -51,7 +51,7 @@ export function timeEdit(edit) {
     const start = performance.now();
     const status = new MutationObserver(() => {
       if (document.body.dataset.status === "error") reject(new Error("the page shows an error"));
-      if (document.body.dataset.status !== "done") return;
+      if (document.body.dataset.status !== (edit.until ?? "done")) return;
       status.disconnect();
       const ms = performance.now() - start;
       // A task is reported only after it has ended.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Charts, Report};
+use crate::report::{Charts, Precision, Report};
 use crate::sim::Series;
 use crate::units::Time;
 
@@ -22,6 +22,10 @@ pub struct Order {
     pub options: Vec<usize>,
     /// A stretch of time to replay in detail.
     pub window: Option<(Time, Time)>,
+    /// What a heavy option gets at least.
+    pub precision: Precision,
+    /// An option that needs more requests played is not begun.
+    pub most_requests: Option<f64>,
     /// For a study's trial: the seeds to run the option with. It gets a report and no charts.
     pub seeds: Option<std::ops::Range<u32>>,
 }
@@ -30,7 +34,7 @@ pub struct Order {
 pub struct OptionResult {
     pub report: Report,
     pub charts: Charts,
-    /// The order's window, if it had one.
+    /// The order's window, if it had one and the result is exact.
     pub window: Option<Series>,
 }
 
@@ -40,5 +44,6 @@ pub enum Reply {
     Progress { id: u32, option: usize, done: f64 },
     Done { id: u32, option: usize, result: Box<OptionResult>, memory_bytes: f64 },
     Tried { id: u32, report: Box<Report> },
+    TooLong { id: u32, requests: f64 },
     Failed { id: u32, message: String },
 }

@@ -18,7 +18,7 @@ use crate::choices;
 use crate::knob::{Knob, Problem, Section, Settings};
 use crate::platform::Services;
 use crate::pricing::{Charge, Decimal};
-use crate::sim::{Backend, Outcome, Usage, Workload};
+use crate::sim::{Backend, LayerTally, Outcome, Usage, Workload};
 use crate::traffic::Shape;
 use crate::units::decimal;
 
@@ -144,6 +144,11 @@ impl Backends {
         self.pipeline.as_ref().is_some_and(|pipeline| pipeline.settings.is_batch())
     }
 
+    /// A pipeline's lag builds up without limit.
+    pub fn can_fall_behind(&self) -> bool {
+        self.pipeline.is_some()
+    }
+
     pub fn start(&self, workload: &Workload) -> Vec<Box<dyn Backend>> {
         let started = [
             self.datastore.as_ref().map(|it| datastore::start(it, workload)),
@@ -153,15 +158,20 @@ impl Backends {
         started.into_iter().flatten().collect()
     }
 
-    pub fn charges(&self, workload: &Workload, outcome: &Outcome, services: &Services) -> Vec<Charge> {
-        let usage = &outcome.usage;
+    pub fn charges(
+        &self,
+        workload: &Workload,
+        usage: &Usage,
+        layers: &[LayerTally],
+        services: &Services,
+    ) -> Vec<Charge> {
         let charges = [
             self.datastore.as_ref().map(|it| datastore::charges(it, workload, usage, services)),
             self.database.as_ref().map(|it| it.settings.charges(workload.span)),
             self.pipeline.as_ref().map(|it| pipeline::charges(it, workload, usage)),
             self.network.as_ref().map(|it| network::charges(it, workload, usage, services)),
         ];
-        charges.into_iter().flatten().flatten().chain(network::task_queue_charge(workload, outcome, services)).collect()
+        charges.into_iter().flatten().flatten().chain(network::task_queue_charge(workload, layers, services)).collect()
     }
 
     pub fn reports(&self, workload: &Workload, outcome: &Outcome, services: &Services) -> BackendReports {

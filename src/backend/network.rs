@@ -4,7 +4,7 @@ use super::{Used, daily};
 use crate::knob::{Knob, knob};
 use crate::platform::Services;
 use crate::pricing::{Charge, Decimal, gib};
-use crate::sim::{Layer, LayerTally, Outcome, Usage, Workload};
+use crate::sim::{Layer, LayerTally, Usage, Workload};
 use crate::traffic::Shape;
 use crate::units::Size;
 use crate::{choices, settings};
@@ -75,11 +75,11 @@ pub(super) fn charges(
 }
 
 /// Adding a task is one operation, and each try at it is one or more.
-pub(super) fn task_queue_charge(workload: &Workload, outcome: &Outcome, services: &Services) -> Option<Charge> {
+pub(super) fn task_queue_charge(workload: &Workload, layers: &[LayerTally], services: &Services) -> Option<Charge> {
     let (price, operations_a_try) = services.task_queue?;
     let operations = |(layer, tally): (&Layer, &LayerTally)| match layer.shape {
         Shape::FanOut(_) => tally.tasks_added + tally.counts.arrived * operations_a_try,
         _ => 0,
     };
-    Some(Charge::new(price, workload.layers.iter().zip(&outcome.layers).map(operations).sum::<u64>()))
+    Some(Charge::new(price, workload.layers.iter().zip(layers).map(operations).sum::<u64>()))
 }

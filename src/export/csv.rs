@@ -54,6 +54,7 @@ pub fn options(title: &str, options: &[Report]) -> String {
         ("mean_active", |it| it.instances.mean_active.to_string()),
         ("peak_instances", |it| it.instances.peak.to_string()),
         ("billed_hours", |it| it.instances.billed_hours.to_string()),
+        ("estimate_margin", |it| it.estimate.map(|estimate| estimate.margin().to_string()).unwrap_or_default()),
     ];
     let row = |option| [text(title)].into_iter().chain(columns.iter().map(|(_, cell)| cell(option))).collect();
     write(headings(&["scenario"], columns), options.iter().map(row))

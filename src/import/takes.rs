@@ -118,7 +118,10 @@ fn bills(sketch: &Sketch, trace: Option<&str>) -> Result<Vec<f64>, Problem> {
         "options": PANEL.map(option),
     });
     let Scenario { options, target, .. } = Scenario::read(&document.into())?;
-    options.iter().map(|setup| Ok(Survey::new(setup, &target, 0..1).complete()?.runs.cost())).collect()
+    options
+        .iter()
+        .map(|setup| Ok(Survey::new(setup, &target, 0..1, crate::report::Precision::Exact).complete()?.runs.cost()))
+        .collect()
 }
 
 /// `sketch` with its takes chosen. `trace` is the id of the loaded trace that it was made from.

@@ -1,9 +1,13 @@
 //! Runs one option and reports what happened and what it cost.
 
 mod assessment;
+mod attempt;
+mod estimate;
 mod runs;
 
 pub use assessment::{Assessment, Miss};
+pub use attempt::{Attempt, Precision, likely_cost};
+pub use estimate::Estimate;
 pub use runs::{Runs, Survey, mean, pooled_runs};
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +16,7 @@ use crate::knob::Problem;
 use crate::platform::Platform;
 use crate::pricing::{Bill, Decimal};
 use crate::scenario::{Setup, Target};
-use crate::sim::{Band, Causes, Counts, Histogram, LayerTally, Outcome, Run, Series};
+use crate::sim::{Band, Causes, Counts, Histogram, LayerTally, Outcome, Run, Series, Usage};
 use crate::units::{Money, Quantity, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +46,8 @@ pub struct Report {
     /// Judged on all of `runs` together.
     pub target: Assessment,
     pub runs: Runs,
+    /// Absent if every request was played.
+    pub estimate: Option<Estimate>,
     /// Reasons to doubt the figures.
     pub warnings: Vec<String>,
 }
@@ -195,16 +201,11 @@ impl Latency {
 impl Report {
     /// Prices and judges a finished simulation.
     pub fn new(setup: &Setup, target: &Target, outcome: &Outcome) -> Result<Self, Problem> {
-        let (Setup { workload, platform, terms, .. }, Outcome { layers, usage, .. }) = (setup, outcome);
+        let (Setup { workload, platform, .. }, Outcome { layers, usage, .. }) = (setup, outcome);
         let users = Requests::of(layers.iter().filter(|layer| !layer.background));
         let background = Background::of(layers);
         let billed = platform.billed_time(usage);
-        let bill_under = |platform: &Platform| {
-            terms.bill(
-                &[platform.charges(workload, usage), setup.backends.charges(workload, outcome, platform.services())]
-                    .concat(),
-            )
-        };
+        let bill_under = |platform: &Platform| bill(setup, platform, usage, layers);
         let named =
             |(name, platform): (&str, Platform)| Ok(NamedBill { name: name.into(), bill: bill_under(&platform)? });
         let (bill, backends) = (bill_under(platform)?, setup.backends.reports(workload, outcome, platform.services()));
@@ -215,6 +216,7 @@ impl Report {
         };
         let report = Self {
             runs: Runs::default(),
+            estimate: Estimate::of(setup, outcome)?,
             name: setup.name.clone(),
             changes: setup.changes.clone(),
             platform: platform.kind().name().into(),
@@ -243,8 +245,14 @@ impl Report {
             backends,
             warnings: warnings(setup, backlog),
         };
-        Ok(Self { runs: Runs::of_one(&report, target, &outcome.latency), ..report })
+        Ok(Self { runs: Runs::of_one(&report, &users, target, &outcome.latency), ..report })
     }
+}
+
+/// `platform` is the setup's own, or that under another price list.
+fn bill(setup: &Setup, platform: &Platform, usage: &Usage, layers: &[LayerTally]) -> Result<Bill, Problem> {
+    let of_backends = setup.backends.charges(&setup.workload, usage, layers, platform.services());
+    setup.terms.bill(&[platform.charges(&setup.workload, usage), of_backends].concat())
 }
 
 fn left_out(setup: &Setup) -> String {
@@ -293,5 +301,10 @@ impl Charts {
 
 /// Simulates a setup to its end.
 pub fn simulate(setup: &Setup) -> Result<Outcome, Problem> {
-    Ok(Run::new(setup.simulation(), &setup.workload, false).complete()?.into_outcome())
+    simulate_to(setup, Precision::Exact)
+}
+
+/// Or samples it, if `precision` allows and it is heavy.
+pub fn simulate_to(setup: &Setup, precision: Precision) -> Result<Outcome, Problem> {
+    Attempt::new(setup, precision, |setup| Run::new(setup.simulation(), &setup.workload, false)).complete()
 }

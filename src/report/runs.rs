@@ -1,8 +1,10 @@
 //! One option over several seeds, so that a verdict does not rest on the luck of one.
 
+use std::ops::ControlFlow;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Assessment, Report, Requests};
+use super::{Assessment, Attempt, Precision, Report, Requests};
 use crate::knob::Problem;
 use crate::scenario::{Scenario, Setup, Target};
 use crate::sim::{Histogram, LayerTally, Outcome, Run};
@@ -38,8 +40,8 @@ pub fn mean(values: &[f64]) -> f64 {
 }
 
 impl Runs {
-    pub(super) fn of_one(report: &Report, target: &Target, latency: &Histogram) -> Self {
-        let (limit, users) = (target.latency[0], &report.users);
+    pub(super) fn of_one(report: &Report, users: &Requests, target: &Target, latency: &Histogram) -> Self {
+        let limit = target.latency[0];
         let latency_ms = latency.percentile(limit.share(), latency.count()).unwrap_or_default().as_millis();
         let slow = latency.count_over(limit.within()) + users.rejected + users.failed;
         Self {
@@ -91,7 +93,8 @@ pub struct Survey {
     /// The scenario's own seed is number zero.
     seeds: std::ops::Range<u32>,
     base_seed: u64,
-    run: Option<Run>,
+    precision: Precision,
+    attempt: Option<Attempt>,
     reports: Vec<Report>,
     layers: Vec<LayerTally>,
     latency: Histogram,
@@ -99,14 +102,15 @@ pub struct Survey {
 
 impl Survey {
     /// `seeds` is not empty.
-    pub fn new(setup: &Setup, target: &Target, seeds: std::ops::Range<u32>) -> Self {
+    pub fn new(setup: &Setup, target: &Target, seeds: std::ops::Range<u32>, precision: Precision) -> Self {
         let (reports, layers, latency) = Default::default();
         Self {
             setup: setup.clone(),
             target: target.clone(),
             seeds,
             base_seed: setup.workload.seed,
-            run: None,
+            precision,
+            attempt: None,
             reports,
             layers,
             latency,
@@ -115,7 +119,7 @@ impl Survey {
 
     /// Of `runs` seeds, the first of which has been run already.
     pub fn after(first: &Outcome, setup: &Setup, target: &Target, runs: u32) -> Result<Self, Problem> {
-        let mut survey = Self::new(setup, target, 0..runs);
+        let mut survey = Self::new(setup, target, 0..runs, Precision::Exact);
         survey.add(first)?;
         Ok(survey)
     }
@@ -124,7 +128,7 @@ impl Survey {
         self.seeds.start += 1;
         self.reports.push(Report::new(&self.setup, &self.target, outcome)?);
         self.layers.extend_from_slice(&outcome.layers);
-        self.latency.add(&outcome.latency);
+        self.latency.add(&outcome.latency, 1.0);
         Ok(())
     }
 
@@ -135,11 +139,11 @@ impl Survey {
         }
         // A scenario's seed has 32 bits, so these never meet one that a user could have chosen.
         self.setup.workload.seed = self.base_seed + (u64::from(self.seeds.start) << 32);
-        let mut run = self.run.take().unwrap_or_else(|| Run::uncharted(self.setup.simulation(), &self.setup.workload));
-        if run.advance(events)? {
-            self.add(&run.into_outcome())?;
-        } else {
-            self.run = Some(run);
+        let uncharted = |setup: &Setup| Run::uncharted(setup.simulation(), &setup.workload);
+        let attempt = self.attempt.take().unwrap_or_else(|| Attempt::new(&self.setup, self.precision, uncharted));
+        match attempt.advance(events)? {
+            ControlFlow::Break(outcome) => self.add(&outcome)?,
+            ControlFlow::Continue(rest) => self.attempt = Some(rest),
         }
         Ok(None)
     }
@@ -164,7 +168,7 @@ impl Survey {
         let pipeline = pipelines.max_by(|a, b| a.max_lag_ms.total_cmp(&b.max_lag_ms));
         let background = super::Background::of(&self.layers);
         report.target = Assessment::new(&self.target, &users, background.as_ref(), pipeline.as_ref(), &self.latency);
-        let whole = Runs::of_one(&Report { users, ..report.clone() }, &self.target, &self.latency);
+        let whole = Runs::of_one(&report, &users, &self.target, &self.latency);
         report.runs = Runs {
             costs: each(Runs::cost),
             latencies_ms: each(|runs| runs.latency_ms),

@@ -214,6 +214,11 @@ impl World {
         self.fleet.in_flight() > 0 || self.fleet.starting() > 0 || !self.pending.is_empty()
     }
 
+    /// Of the requests that no instance has taken yet.
+    pub fn longest_wait(&self) -> Time {
+        self.pending.front().map_or(Time::ZERO, |request| self.fleet.now - request.at)
+    }
+
     fn first_expiry(&self) -> Time {
         let limit = self.fleet.rules.pending_limit.unwrap_or_default();
         self.pending.front().map_or(Time::NEVER, |request| request.at + limit)

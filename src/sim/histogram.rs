@@ -137,12 +137,19 @@ impl Histogram {
         self.bins.iter().map(|bin| bin.count).sum()
     }
 
-    /// Counts the requests of another finished run too.
-    pub fn add(&mut self, other: &Self) {
-        for (bin, more) in self.bins.iter_mut().zip(&other.bins) {
-            (bin.count, bin.total_micros) = (bin.count + more.count, bin.total_micros + more.total_micros);
+    /// Counts the requests of another finished run too, `weight` times over.
+    pub fn add(&mut self, other: &Self, weight: f64) {
+        // Rounding a running count keeps the whole right.
+        let (mut seen, mut added) = (0, 0);
+        for (bin, more) in self.bins.iter_mut().zip(&other.bins).filter(|(_, more)| more.count > 0) {
+            seen += more.count;
+            let count = (seen as f64 * weight).round() as u64 - added;
+            added += count;
+            bin.count += count;
+            bin.total_micros += more.total_micros * (count as f64 / more.count as f64);
         }
-        self.delays.as_flattened_mut().iter_mut().zip(other.delays.as_flattened()).for_each(|(sum, more)| *sum += more);
+        let delays = self.delays.as_flattened_mut().iter_mut().zip(other.delays.as_flattened());
+        delays.for_each(|(sum, more)| *sum += more * weight);
         self.max = self.max.max(other.max);
     }
 

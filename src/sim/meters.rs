@@ -1,6 +1,7 @@
 //! Usage, counted in whole numbers and free of any price.
 
-use super::{Instance, Readings, Role};
+use super::recorder::Recorder;
+use super::{Fleet, Instance, LayerTally, Readings, Role};
 use crate::units::Time;
 
 /// A billed length: at least `minimum`, in whole `step`s.
@@ -44,15 +45,16 @@ pub struct Meter {
 
 impl Meter {
     /// Bills a busy stretch. One that begins inside the padding of the last extends it, so nothing is billed twice.
+    /// Returns the period that is now paid for.
     #[inline]
-    pub(super) fn bill_stretch(&mut self, instance: &mut Instance, rounding: &Rounding, end: Time) {
+    pub(super) fn bill_stretch(&mut self, instance: &Instance, rounding: &Rounding, end: Time) -> (Time, Time) {
         let (mut from, mut paid_until) = instance.paid;
         if instance.busy_since >= paid_until {
             (from, paid_until) = (instance.busy_since, instance.busy_since);
         }
         let until = from + rounding.billed(end - from);
         self.working += until - paid_until;
-        instance.paid = (from, until);
+        (from, until)
     }
 }
 
@@ -72,6 +74,12 @@ impl Day {
     /// One of the totals that backends keep.
     pub fn total(&self, name: &str) -> f64 {
         self.backends.iter().find(|(known, _)| *known == name).map_or(0.0, |(_, total)| *total)
+    }
+
+    /// Running totals.
+    pub(super) fn so_far(fleet: &mut Fleet, recorder: &Recorder) -> Self {
+        let (billed_uptime, backends) = (fleet.census.totals(fleet.now).billed(), fleet.read_backend_totals());
+        Self { billed_uptime, cpu: fleet.cpu_used(), ran: recorder.ran(), backends }
     }
 
     /// What was added since `before`, where both hold running totals.
@@ -101,6 +109,12 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// The pings come last in `layers`.
+    pub(super) fn count_requests(&mut self, layers: &[LayerTally]) {
+        self.user_requests = layers.iter().filter(|layer| !layer.background).map(|layer| layer.counts.arrived).sum();
+        self.pings = layers.last().map_or(0, |pings| pings.counts.arrived);
+    }
+
     pub fn of(&self, role: Role) -> &Meter {
         &self.meters[role as usize]
     }

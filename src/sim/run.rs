@@ -1,7 +1,7 @@
 //! Drives a simulation through its span in slices, and replays any window of it.
 
 use super::recorder::Recorder;
-use super::{Counts, Day, Histogram, LayerTally, Phase, Series, Simulation, Usage, Workload};
+use super::{Counts, Day, Histogram, LayerTally, Phase, Sampling, Series, Simulation, Usage, Workload};
 use crate::knob::Problem;
 use crate::units::Time;
 
@@ -19,8 +19,18 @@ pub struct Outcome {
     pub series: Series,
     pub usage: Usage,
     pub peak_instances: u32,
-    /// In order of time; the first is at time zero.
-    checkpoints: Vec<(Time, Simulation)>,
+    /// Absent if every request was played.
+    pub sampling: Option<Sampling>,
+    /// In order of time; the first is at time zero. An estimate has none.
+    pub(super) checkpoints: Vec<(Time, Simulation)>,
+}
+
+impl Outcome {
+    /// The pings come last in `layers`.
+    pub(super) fn new(mut layers: Vec<LayerTally>, latency: Histogram, series: Series, usage: Usage) -> Self {
+        let (pings, peak_instances) = (layers.pop().unwrap_or_default().counts, series.peak_alive.max() as u32);
+        Self { layers, pings, latency, series, usage, peak_instances, sampling: None, checkpoints: Vec::new() }
+    }
 }
 
 /// A simulation under way.
@@ -65,7 +75,7 @@ impl Run {
         run
     }
 
-    /// Plays `from..to` of a finished run again, from the checkpoint before it.
+    /// Plays `from..to` of a finished exact run again, from the checkpoint before it.
     pub fn replay(outcome: &Outcome, workload: &Workload, from: Time, to: Time) -> Self {
         let to = to.clamp(Time(1), workload.span);
         let from = from.clamp(Time::ZERO, to - Time(1));
@@ -169,25 +179,21 @@ impl Run {
         let Recorder { mut layers, mut latency, series, .. } = self.recorder;
         let world = self.simulation.world();
         latency.close_bucket();
-        let pings = layers.pop().unwrap_or_default().counts;
         for (index, layer) in layers.iter_mut().enumerate() {
             layer.visits = if layer.has_visits { world.arrivals.visits_in(index) } else { 0 };
             world.feeders[index].close(series.to, layer);
         }
         usage.kills = world.fleet.kills;
         usage.meters = world.fleet.read_meters();
-        usage.user_requests = layers.iter().filter(|layer| !layer.background).map(|layer| layer.counts.arrived).sum();
-        usage.pings = pings.arrived;
-        let peak_instances = series.peak_alive.max() as u32;
-        Outcome { layers, pings, latency, series, usage, peak_instances, checkpoints }
+        usage.count_requests(&layers);
+        Outcome { checkpoints, ..Outcome::new(layers, latency, series, usage) }
     }
 }
 
 impl Whole {
     fn close_day(&mut self, simulation: &mut Simulation, recorder: &Recorder) {
         let fleet = &mut simulation.world().fleet;
-        let (totals, backends) = (fleet.census.totals(fleet.now), fleet.read_backend_totals());
-        let now = Day { billed_uptime: totals.billed(), cpu: fleet.cpu_used(), ran: recorder.ran(), backends };
+        let (totals, now) = (fleet.census.totals(fleet.now), Day::so_far(fleet, recorder));
         self.usage.days.push(now.since(&self.so_far));
         self.so_far = now;
         (self.usage.alive, self.usage.active) = (totals.alive(), totals.of(&[Phase::Active]));

@@ -36,6 +36,9 @@ pub struct Rules {
     /// The most idle instances that are billed.
     pub billed_idle_cap: u32,
     pub metering: Metering,
+    /// How long the scheduler takes to forget a sudden change of traffic, apart from the idle lifetime. `None` if it
+    /// may never, or acts by the calendar.
+    pub settling: Option<Time>,
 }
 
 impl Rules {
@@ -55,6 +58,7 @@ impl Rules {
             billed_for_life: None,
             billed_idle_cap: u32::MAX,
             metering: Metering::UptimeOnly,
+            settling: Some(Time::minutes(5)),
         }
     }
 }

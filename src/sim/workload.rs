@@ -116,6 +116,15 @@ impl Workload {
 
     /// Outside arrivals. Pings have the layer number after the last.
     pub fn arrivals(&self, cpu: Vcpus) -> Arrivals {
+        Arrivals::new(self.streams(cpu), self.span)
+    }
+
+    /// Those from `from` on, each earlier by `lead`.
+    pub fn arrivals_from(&self, cpu: Vcpus, from: Time, lead: Time) -> Arrivals {
+        Arrivals::new(self.streams(cpu).into_iter().map(|stream| stream.leaping(from, lead)).collect(), self.span)
+    }
+
+    fn streams(&self, cpu: Vcpus) -> Vec<Stream> {
         let stream = |(layer, index): (&Layer, u8)| {
             Stream::of_shape(&layer.shape, self.span, self.layer_key(layer), self.work_on(layer, cpu).0, index)
         };
@@ -124,7 +133,12 @@ impl Workload {
             let (key, work) = (StreamKey::new(self.seed).named("pings"), Distribution::Fixed(cron.duration));
             Stream::of_ticks(ticks, [cron.offset, cron.jitter], cron.width, key, work, self.layers.len() as u8)
         });
-        Arrivals::new(self.layers.iter().zip(0..).map(stream).chain(pings).collect(), self.span)
+        self.layers.iter().zip(0..).map(stream).chain(pings).collect()
+    }
+
+    /// Whether a backlog or a leak makes the end of the span depend on all that came before.
+    pub fn builds_up(&self) -> bool {
+        self.app.leak.0 > 0 || self.layers.iter().any(|layer| matches!(layer.shape, Shape::Backlog(_)))
     }
 
     /// Pings included.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::knob::Problem;
-use crate::report::{Report, Survey};
+use crate::report::{Precision, Report, Survey};
 use crate::scenario::{Document, Scenario, Variant};
 
 /// One option, to be run with some seeds.
@@ -26,14 +26,14 @@ impl Trial {
         Self { document: document.as_value().to_string(), seeds }
     }
 
-    pub fn survey(&self) -> Result<Survey, Problem> {
+    fn survey(&self, precision: Precision) -> Result<Survey, Problem> {
         let document = serde_json::from_str(&self.document).map_err(|error| Problem::new("", error.to_string()))?;
         let scenario = Scenario::read(&document)?;
-        Ok(Survey::new(&scenario.options[0], &scenario.target, self.seeds.clone()))
+        Ok(Survey::new(&scenario.options[0], &scenario.target, self.seeds.clone(), precision))
     }
 
-    pub fn run(&self) -> Tried {
-        self.survey().and_then(Survey::complete).map_err(|problem| problem.message)
+    pub fn run(&self, precision: Precision) -> Tried {
+        self.survey(precision).and_then(Survey::complete).map_err(|problem| problem.message)
     }
 }
 
@@ -50,7 +50,7 @@ pub struct Here;
 
 impl Lab for Here {
     async fn run(&self, trials: Vec<Trial>) -> Result<Vec<Tried>, Problem> {
-        Ok(trials.iter().map(Trial::run).collect())
+        Ok(trials.iter().map(|trial| trial.run(Precision::Estimate)).collect())
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::assumptions::Assumption;
 use super::lab::{Lab, Subject, Trial, all_reports};
-use super::verdict::ranking;
+use super::verdict::winner;
 use super::{Answer, Table, Verdict};
 use crate::knob::Problem;
 use crate::report::Report;
@@ -61,11 +61,6 @@ impl Sureness {
             rows: self.answer.options.iter().map(row).collect(),
         }
     }
-}
-
-/// The winner, if there is one.
-fn winner(reports: &[Report]) -> Option<usize> {
-    ranking(reports).first().copied().filter(|best| reports[*best].target.met)
 }
 
 struct Inquiry<'a, L> {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::lab::{Lab, Subject, Trial};
-use super::verdict::ranking;
+use super::verdict::winner;
 use crate::knob::{Knob, Problem, unknown};
 use crate::report::Report;
 use crate::scenario::{Document, Field, Scenario, Scope};
@@ -163,7 +163,7 @@ impl Sweep {
             lab.run(variants.iter().map(|variant| Trial::new(&document, variant, seeds.clone())).collect()).await?;
         let (positions, reports): (Vec<usize>, Vec<Report>) =
             tried.iter().enumerate().filter_map(|(index, it)| Some((index, it.clone().ok()?))).unzip();
-        let winner = ranking(&reports).first().filter(|best| reports[**best].target.met).map(|best| positions[*best]);
+        let winner = winner(&reports).map(|best| positions[best]);
         let figures = |report: &Report| Figures {
             cost: report.runs.cost(),
             latency_ms: report.runs.latency_ms,

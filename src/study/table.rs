@@ -32,8 +32,11 @@ pub fn comparison(options: &[Report]) -> Table {
     let has_users = any(|it| it.users.arrived > 0);
     let has_backlog = any(|it| it.backlog.is_some());
     let cost = if any(|it| it.bill.monthly.is_some()) { "A month" } else { "In all" };
-    let columns: [(&str, bool, Cell); 15] = [
+    let columns: [(&str, bool, Cell); 16] = [
         (cost, true, |it| it.bill.shown_total().to_string()),
+        ("Give or take", any(|it| it.estimate.is_some()), |it| {
+            shown(it.estimate, |estimate| (estimate.high - it.bill.total()).to_string())
+        }),
         ("No free tier", any(|it| it.bill.without_free_tier != it.bill.shown_total()), |it| {
             it.bill.without_free_tier.to_string()
         }),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::report::{Report, mean};
+use crate::report::{Estimate, Report, mean};
 use crate::scenario::Target;
 use crate::sort;
 use crate::units::{Money, Quantity, grouped};
@@ -34,8 +34,10 @@ pub struct Verdict {
     pub target: Target,
 }
 
-fn cost(report: &Report) -> String {
-    format!("{} {}", report.bill.shown_total(), report.bill.period())
+/// "$12.40 a month"
+pub(super) fn cost(report: &Report) -> String {
+    let about = if report.estimate.is_some() { "about " } else { "" };
+    format!("{about}{} {}", report.bill.shown_total(), report.bill.period())
 }
 
 fn reason(report: &Report) -> &str {
@@ -44,7 +46,7 @@ fn reason(report: &Report) -> &str {
 
 /// The positions of the options, best first. Of those that cost exactly the same, the one that uses less of the free
 /// tier is better, and then the earlier.
-pub(super) fn ranking(options: &[Report]) -> Vec<usize> {
+fn ranking(options: &[Report]) -> Vec<usize> {
     sort::order(options.len(), &|a, b| {
         let (a, b) = (&options[a], &options[b]);
         let worst = a.target.misses.first().zip(b.target.misses.first());
@@ -53,6 +55,11 @@ pub(super) fn ranking(options: &[Report]) -> Vec<usize> {
             .then(a.runs.cost().total_cmp(&b.runs.cost()))
             .then(a.bill.without_free_tier.cmp(&b.bill.without_free_tier))
     })
+}
+
+/// The cheapest option that meets the target, if any does.
+pub(super) fn winner(options: &[Report]) -> Option<usize> {
+    ranking(options).first().copied().filter(|best| options[*best].target.met)
 }
 
 /// Whether `level` lies within two standard errors of the mean of `values`.
@@ -74,7 +81,8 @@ fn doubt(best: &Report, others: &[&Report], target: &Target, goal: &str) -> Opti
     let rival = others.first().filter(|rival| rival.target.met)?;
     let gaps: Vec<f64> = rival.runs.costs.iter().zip(&best.runs.costs).map(|(rival, best)| rival - best).collect();
     (straddles(&gaps, 0.0) && gaps.iter().any(|gap| gap.abs() > 4.0 * HALF_A_CENT)).then(|| {
-        format!("Too close to call: “{}” and “{}” both meet {goal}, for about {}.", best.name, rival.name, cost(best))
+        let price = cost(best).replace("about ", "");
+        format!("Too close to call: “{}” and “{}” both meet {goal}, for about {price}.", best.name, rival.name)
     })
 }
 
@@ -121,6 +129,9 @@ impl Verdict {
                 " Judged on {requests} requests in {} runs; the figures shown are of the first.",
                 runs.count()
             );
+        }
+        if let Some(caution) = Estimate::caution(options.iter().filter_map(|report| report.estimate)) {
+            detail += &format!(" {caution}");
         }
         Self {
             finding,

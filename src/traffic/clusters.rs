@@ -37,13 +37,27 @@ pub(super) struct Clusters {
     due: BinaryHeap<Reverse<(Time, usize)>>,
     open: Vec<Cluster>,
     vacant: Vec<usize>,
+    skipped_to: Time,
     pub started: u64,
 }
 
 impl Clusters {
     pub fn new(pattern: Pattern, mut starts: Poisson, key: StreamKey) -> Self {
         let (next_start, due, open, vacant) = (starts.next(), BinaryHeap::new(), Vec::new(), Vec::new());
-        Self { pattern, starts, next_start, key, slice: 0, started_in_slice: 0, due, open, vacant, started: 0 }
+        let skipped_to = Time::ZERO;
+        Self {
+            pattern,
+            starts,
+            next_start,
+            key,
+            slice: 0,
+            started_in_slice: 0,
+            due,
+            open,
+            vacant,
+            skipped_to,
+            started: 0,
+        }
     }
 
     /// The next request, unless it falls at or after `span`.
@@ -58,6 +72,18 @@ impl Clusters {
         Some(arrival)
     }
 
+    /// Skips to the clusters that are under way at `time`. None may have begun yet.
+    pub fn skip_towards(&mut self, time: Time) {
+        let length = match &self.pattern {
+            Pattern::Visit(visit) => visit.think.mean() * visit.pages + visit.think.percentile(0.99),
+            Pattern::Burst(burst) => burst.length,
+        };
+        let from = (time - length).max(Time::ZERO);
+        self.starts.skip_towards(from);
+        self.next_start = std::iter::repeat_with(|| self.starts.next()).find(|at| *at >= from).unwrap_or(Time::NEVER);
+        self.skipped_to = time;
+    }
+
     fn start_cluster(&mut self) {
         if self.slice != self.starts.slice {
             (self.slice, self.started_in_slice) = (self.starts.slice, 0);
@@ -66,10 +92,16 @@ impl Clusters {
         let start = std::mem::replace(&mut self.next_start, self.starts.next());
         let mut cluster =
             Cluster { start, timing: key.child(0).stream(), work: key.child(1).stream(), progress: 0.0, visit: 0 };
-        if let Pattern::Visit(visit) = &self.pattern {
-            let mut timing = cluster.timing.clone();
-            let end = (1..visit.pages).fold(start, |at, _| at + visit.think.draw(&mut timing));
-            cluster.visit = VisitId::new(end, self.started).0;
+        match &self.pattern {
+            Pattern::Visit(visit) => {
+                let mut timing = cluster.timing.clone();
+                let end = (1..visit.pages).fold(start, |at, _| at + visit.think.draw(&mut timing));
+                cluster.visit = VisitId::new(end, self.started).0;
+            }
+            Pattern::Burst(burst) => {
+                let skipped = (self.skipped_to - start).max(Time::ZERO).per(burst.length);
+                cluster.progress = f64::from(burst.size) * Bursts::sent_by(skipped);
+            }
         }
         self.started_in_slice += 1;
         self.started += 1;

@@ -79,6 +79,16 @@ impl Drawn {
     pub(super) fn new(sketch: &Sketch) -> Self {
         Self { sketch: sketch.clone(), index: 0, start: Time::ZERO, take: sketch.take(0, sketch.takes[0]) }
     }
+
+    /// Skips the stretches that end by `time`.
+    pub(super) fn skip_towards(&mut self, time: Time) {
+        let Sketch { stretches, takes, .. } = &self.sketch;
+        while self.index + 1 < stretches.len() && self.start + stretches[self.index].length <= time {
+            self.start += stretches[self.index].length;
+            self.index += 1;
+        }
+        self.take = self.sketch.take(self.index, takes[self.index]);
+    }
 }
 
 impl Iterator for Drawn {

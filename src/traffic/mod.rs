@@ -3,6 +3,7 @@
 mod calendar;
 mod clusters;
 mod drawn;
+mod outline;
 mod packed;
 mod poisson;
 mod profile;
@@ -15,6 +16,7 @@ mod stream;
 mod trace;
 
 pub use calendar::Calendar;
+pub use outline::Outline;
 pub use profile::Points;
 pub use recorded::{Recorded, TraceFile};
 pub use schedule::{Schedule, Ticks};

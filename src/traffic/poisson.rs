@@ -39,6 +39,13 @@ impl Poisson {
         self.piece.time_of(self.count)
     }
 
+    /// Goes to the start of the slice that holds `time`, from which the same moments follow as without the skip.
+    pub fn skip_towards(&mut self, time: Time) {
+        self.slice = self.profile.expected_by(time) as u64 / SLICE;
+        (self.random, self.piece) = (self.key.child(self.slice).stream(), Piece::default());
+        (self.count, self.slice_end) = ((self.slice * SLICE) as f64, ((self.slice + 1) * SLICE) as f64);
+    }
+
     #[cold]
     fn start_next_slice(&mut self) {
         self.slice += 1;

@@ -148,7 +148,8 @@ impl Profile {
     pub fn expected_by(&self, time: Time) -> f64 {
         let turns = self.period.map_or(0.0, |period| (time.as_micros() / period).floor());
         let rest = time.as_micros() - turns * self.period.unwrap_or(0.0);
-        turns * self.total() + self.pieces.iter().map(|piece| piece.count_by(rest)).sum::<f64>()
+        let begun = &self.pieces[..self.pieces.partition_point(|piece| piece.start <= rest)];
+        turns * self.total() + begun.last().map_or(0.0, |piece| piece.count_at_start + piece.count_by(rest))
     }
 
     pub fn peak_per_second(&self) -> f64 {

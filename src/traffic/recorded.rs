@@ -98,6 +98,17 @@ impl Replay {
         }
     }
 
+    /// Skips requests, but none at or after `time`.
+    pub fn skip_towards(&mut self, time: Time) {
+        if self.recorded.repeat {
+            self.start = time.round_down_to(self.recorded.profile.length());
+        }
+        match &mut self.turn {
+            Turn::Exact(moments) => moments.skip_towards(time - self.start),
+            Turn::Drawn(moments) => moments.skip_towards(time - self.start),
+        }
+    }
+
     pub fn next(&mut self) -> Time {
         loop {
             let moment = match &mut self.turn {

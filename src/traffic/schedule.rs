@@ -117,6 +117,14 @@ impl Ticks {
         }
     }
 
+    /// Skips ticks, but none at or after `time`.
+    pub fn skip_towards(&mut self, time: Time) {
+        match self {
+            Self::Even { gap_micros, count } => *count = (time.as_micros() / *gap_micros) as u64,
+            Self::Scheduled { from, .. } => *from = time,
+        }
+    }
+
     /// About how many there are in `span`. A busy schedule is judged by its first day or so.
     pub fn count_within(mut self, span: Time) -> f64 {
         if let Self::Even { gap_micros, .. } = self {

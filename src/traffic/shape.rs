@@ -166,6 +166,13 @@ settings! {
     }
 }
 
+impl Bursts {
+    /// The share of a burst's requests that come in the first share `done` of its length.
+    pub(super) fn sent_by(done: f64) -> f64 {
+        1.0 - (1.0 - done) * (1.0 - done)
+    }
+}
+
 impl FanOut {
     pub fn runs(&self) -> Ticks {
         self.schedule.clone().map_or(Ticks::every(self.every), Ticks::scheduled)
@@ -285,7 +292,8 @@ impl Shape {
         }
     }
 
-    fn requests_a_start(&self) -> f64 {
+    /// The requests of each visit, burst or cron run.
+    pub fn requests_a_start(&self) -> f64 {
         match self {
             Self::Visits(visits, ..) => (visits.pages * visits.parallel).into(),
             Self::Bursts(bursts) => bursts.size.into(),

@@ -59,6 +59,8 @@ pub struct Stream {
     slice: u64,
     drawn: u64,
     last: Time,
+    /// Arrivals before the first are dropped, and the rest come earlier by the second.
+    leap: Option<(Time, Time)>,
 }
 
 impl Stream {
@@ -96,13 +98,40 @@ impl Stream {
     fn new(source: Source, key: StreamKey, work: Distribution, layer: u8) -> Self {
         let work_key = key.named("work");
         let work_random = work_key.child(0).stream();
-        Self { source, layer, work, work_key, work_random, slice: 0, drawn: 0, last: Time::ZERO }
+        Self { source, layer, work, work_key, work_random, slice: 0, drawn: 0, last: Time::ZERO, leap: None }
+    }
+
+    /// Turns a fresh stream into the arrivals from `from` on, each earlier by `lead`.
+    pub fn leaping(mut self, from: Time, lead: Time) -> Self {
+        // It keys the request times, which must differ from one leap to the next.
+        self.drawn = from.0 as u64;
+        match &mut self.source {
+            Source::Poisson(poisson) => poisson.skip_towards(from),
+            Source::Clusters(clusters) => clusters.skip_towards(from),
+            Source::Ticks { ticks, offset, jitter, .. } => {
+                ticks.skip_towards((from - *offset - *jitter).max(Time::ZERO))
+            }
+            Source::Listed(times) => self.drawn = times.0.partition_point(|at| *at < from) as u64,
+            Source::Recorded(replay) => replay.skip_towards(from),
+        }
+        Self { leap: Some((from, lead)), ..self }
     }
 
     /// Refills `batch`. It is left empty once the span is used up.
     fn fill(&mut self, batch: &mut Vec<Arrival>, span: Time) {
+        self.draw(batch, span);
+        let Some((from, lead)) = self.leap else { return };
+        while batch.last().is_some_and(|last| last.at < from) {
+            self.draw(batch, span);
+        }
+        batch.drain(..batch.partition_point(|arrival| arrival.at < from));
+        batch.iter_mut().for_each(|arrival| arrival.at = arrival.at - lead);
+    }
+
+    #[inline(never)]
+    fn draw(&mut self, batch: &mut Vec<Arrival>, span: Time) {
         batch.clear();
-        let Self { source, layer, work, work_key, work_random, slice, drawn, last } = self;
+        let Self { source, layer, work, work_key, work_random, slice, drawn, last, .. } = self;
         if let Source::Clusters(clusters) = source {
             batch.extend(std::iter::from_fn(|| clusters.next(span, work, *layer)).take(BATCH));
             return;

@@ -141,6 +141,14 @@ impl<C> Spread<C> {
     }
 }
 
+impl Spread<Counts> {
+    /// Skips the steps that end by `time`.
+    pub(super) fn skip_towards(&mut self, time: Time) {
+        let step = self.step;
+        (self.start, self.left) = self.counts.find(|(start, _)| *start + step > time).unwrap_or_default();
+    }
+}
+
 impl<C: Iterator<Item = (Time, u64)>> Iterator for Spread<C> {
     type Item = Time;
 

@@ -6,6 +6,7 @@ mod backends;
 mod cases;
 mod config;
 mod docs;
+mod estimates;
 mod fuzz;
 mod importing;
 mod input;

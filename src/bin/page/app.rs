@@ -29,7 +29,8 @@ pub fn App() -> impl IntoView {
             Activity::Failed(_) => "error",
             Activity::Running => "running",
             _ if state.studies_running.get() > 0 => "running",
-            Activity::Done | Activity::Asking { .. } | Activity::Cancelled => "done",
+            Activity::Refining(_) | Activity::Estimated(_) => "estimate",
+            Activity::Done | Activity::Asking(_) | Activity::Cancelled => "done",
         };
         // After the effects that draw, so that "done" means that the result is on screen.
         queue_microtask(move || set_body_attribute("data-status", status));

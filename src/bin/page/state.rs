@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use tepid::knob::Problem;
-use tepid::report::{Charts, Report};
+use tepid::report::{Charts, Report, likely_cost};
 use tepid::scenario::{Document, Published, Scenario, Target, gallery};
 use tepid::sim::Series;
 use tepid::study::Verdict;
@@ -71,11 +71,14 @@ pub struct Plan {
     pub target: Target,
     /// Each option's fingerprint and expected number of requests.
     pub simulations: Vec<(String, f64)>,
+    /// About how many requests a study plays to try the heaviest option once.
+    pub trial_cost: f64,
 }
 
 impl Plan {
     fn of(document: &Document) -> Result<Self, Problem> {
         let Scenario { general, target, published, options, .. } = Scenario::read(document)?;
+        let trial_cost = options.iter().map(likely_cost).fold(0.0, f64::max);
         let simulations = options.into_iter().map(|it| (it.fingerprint, it.workload.expected_requests())).collect();
         Ok(Self {
             title: general.title,
@@ -86,6 +89,7 @@ impl Plan {
             start: general.start,
             target,
             simulations,
+            trial_cost,
         })
     }
 }
@@ -95,16 +99,23 @@ pub struct Results {
     pub verdict: Verdict,
     pub reports: Vec<Report>,
     pub charts: Vec<Charts>,
-    /// Empty unless zoomed in.
-    pub windows: Vec<Series>,
+    /// For each option that is exact, if zoomed in.
+    pub windows: Vec<Option<Series>>,
 }
 
 impl Results {
     /// The most detailed series of an option that covers `window`.
     pub fn series(&self, option: usize, (from, to): Window) -> Option<&Series> {
-        let zoomed = self.windows.get(option).filter(|series| series.from <= from && to <= series.to);
+        let zoomed = self.windows.get(option)?.as_ref().filter(|series| series.from <= from && to <= series.to);
         zoomed.or(self.charts.get(option).map(|charts| &charts.series))
     }
+}
+
+/// How long a run is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Effort {
+    pub requests: f64,
+    pub takes: Time,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -112,11 +123,12 @@ pub enum Activity {
     /// The results on screen are those of the scenario.
     Done,
     Running,
+    /// An estimate is on screen, and a better result is on its way.
+    Refining(Effort),
+    /// An estimate is on screen, and the exact run waits for the user's go-ahead.
+    Estimated(Effort),
     /// A long run waits for the user's go-ahead.
-    Asking {
-        requests: f64,
-        takes: Time,
-    },
+    Asking(Effort),
     Cancelled,
     Failed(String),
 }
@@ -184,6 +196,12 @@ impl State {
         let title = document.get("title").and_then(|title| title.as_str()).unwrap_or_default().to_lowercase();
         let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         if words.is_empty() { "scenario".into() } else { words.join("-").chars().take(50).collect() }
+    }
+
+    /// Whether the results on screen, exact or estimated, are those of the scenario as it is now.
+    pub fn is_answered(self) -> bool {
+        self.plan.read().is_ok()
+            && matches!(*self.activity.read(), Activity::Done | Activity::Refining(_) | Activity::Estimated(_))
     }
 
     pub fn problem(self) -> Option<Problem> {

@@ -2,9 +2,9 @@
 
 use clap::{Args, ValueEnum};
 use tepid::export::{csv, markdown};
-use tepid::report::simulate;
+use tepid::report::{Precision, simulate_to};
 use tepid::scenario::{Document, Scenario, link};
-use tepid::study::answer;
+use tepid::study::answer_to;
 
 use crate::Result;
 
@@ -37,19 +37,28 @@ impl Formats {
     }
 
     /// `source` is the file or link that the scenario came from.
-    pub fn print(&self, source: &str, (document, scenario): (Document, Scenario)) -> Result<String> {
+    pub fn print(
+        &self,
+        source: &str,
+        (document, scenario): (Document, Scenario),
+        precision: Precision,
+    ) -> Result<String> {
         let title = &scenario.general.title;
         Ok(match self.csv {
-            Some(Table::Options) => csv::options(title, &answer(&scenario)?.options),
-            Some(Table::Bill) => csv::bill(title, &answer(&scenario)?.options),
+            Some(Table::Options) => csv::options(title, &answer_to(&scenario, precision)?.options),
+            Some(Table::Bill) => csv::bill(title, &answer_to(&scenario, precision)?.options),
             Some(Table::Series) => {
-                let outcomes = scenario.options.iter().map(|setup| Ok(simulate(setup)?)).collect::<Result<Vec<_>>>()?;
+                let outcomes = scenario
+                    .options
+                    .iter()
+                    .map(|setup| Ok(simulate_to(setup, precision)?))
+                    .collect::<Result<Vec<_>>>()?;
                 csv::series(scenario.options.iter().zip(&outcomes).map(|(setup, it)| (setup.name.as_str(), &it.series)))
             }
             None => {
                 let page = self.base.as_deref().or(source.contains("://").then_some(source)).unwrap_or_default();
                 let link = format!("{}{}", link::page_of(page), link::encode(&document)?);
-                let answer = answer(&scenario)?;
+                let answer = answer_to(&scenario, precision)?;
                 markdown::answer(title, &answer.verdict, &answer.options, &link)
             }
         })

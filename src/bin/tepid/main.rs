@@ -13,6 +13,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use tepid::report::Precision;
 use tepid::scenario::{Document, MAX_BYTES, Scenario, link, yaml};
 
 /// What does staying warm cost? Plays traffic through a platform's scheduler and prices the result.
@@ -35,6 +36,9 @@ enum Command {
         /// Also print each option's bill, line by line
         #[arg(long, conflicts_with = "json")]
         bill: bool,
+        /// Sample heavy traffic, and give each bill's range
+        #[arg(long)]
+        estimate: bool,
         #[command(flatten)]
         formats: formats::Formats,
     },
@@ -120,10 +124,13 @@ impl Input {
 
 fn execute(command: &Command) -> Result<String> {
     Ok(match command {
-        Command::Run { input, formats, .. } if formats.any() => formats.print(&input.source, input.read()?)?,
-        Command::Run { input, json, bill, .. } => {
-            let (_, scenario) = input.read()?;
-            let answer = tepid::study::answer(&scenario)?;
+        Command::Run { input, json, bill, estimate, formats } => {
+            let (document, scenario) = input.read()?;
+            let precision = if *estimate { Precision::Estimate } else { Precision::Exact };
+            if formats.any() {
+                return formats.print(&input.source, (document, scenario), precision);
+            }
+            let answer = tepid::study::answer_to(&scenario, precision)?;
             if *json { serde_json::to_string_pretty(&answer)? } else { print::answer(&scenario, &answer, *bill) }
         }
         Command::Study(study) => study.execute()?,

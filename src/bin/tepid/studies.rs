@@ -3,6 +3,7 @@
 use clap::{Args, Subcommand};
 use serde::Serialize;
 use serde_json::json;
+use tepid::report::Precision;
 use tepid::scenario::{Document, Scope};
 use tepid::study::advice::{Advice, advise};
 use tepid::study::calibration::{Observed, calibrate};
@@ -22,6 +23,9 @@ pub struct Common {
     /// Print every figure as JSON
     #[arg(long)]
     json: bool,
+    /// Play every request, where heavy traffic would otherwise be sampled
+    #[arg(long)]
+    exact: bool,
 }
 
 #[derive(Subcommand)]
@@ -124,8 +128,8 @@ impl Study {
         | Self::Calibrate { common, .. }
         | Self::Why { common, .. }) = self;
         let (mut document, mut scenario) = common.input.read()?;
-        let lab = Threads::for_scenario(&scenario);
-        match self {
+        let lab = Threads::for_scenario(&scenario, if common.exact { Precision::Exact } else { Precision::Estimate });
+        let text = match self {
             Self::Sweep { knobs, .. } => common.print(&at_once(sweep(&lab, &document, knobs, |_| {}))?, sweep_lines),
             Self::Optimize { all_platforms, budget, target, .. } => {
                 target.write_into(&mut document);
@@ -146,7 +150,11 @@ impl Study {
             Self::Why { option, .. } => {
                 common.print(&at_once(advise(&lab, &document, option.as_deref()))?, advice_lines)
             }
+        };
+        if let Some(caution) = lab.caution() {
+            eprintln!("tepid: {caution} Add --exact to play every request.");
         }
+        text
     }
 }
 

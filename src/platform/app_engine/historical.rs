@@ -127,6 +127,8 @@ impl Model for AppEngine2011 {
             max_life: self.max_life,
             timeouts: [USER_TIMEOUT, Time::minutes(10)],
             billed_tail: BILLED_TAIL,
+            // An instance is hard to come by and easy to keep, so the fleet depends on hours of its past.
+            settling: None,
             ..Rules::new(self.size().cpu, 1, Time::ZERO)
         };
         Automatic::simulation(policy, rules, workload)

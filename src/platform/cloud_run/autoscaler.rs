@@ -6,7 +6,7 @@ use crate::sim::{Fleet, LoadSampler, Pending, Phase, Role, Scheduler, Slot};
 use crate::units::{Share, Time};
 
 const SHORT_WINDOW: Time = Time::MINUTE;
-const LONG_WINDOW: Time = Time::minutes(10);
+pub const LONG_WINDOW: Time = Time::minutes(10);
 /// Nothing changes while utilisation is this close to the target, as a share of it.
 const DEAD_BAND: f64 = 0.1;
 const QUICK_STOP: Time = Time::MINUTE;

@@ -169,6 +169,7 @@ impl Model for CloudRun {
             max_life: self.max_life,
             pending_limit: Some(boot.scaled(3.5).max(Time::seconds(10))),
             response_limit: self.timeout,
+            settling: Some(autoscaler::LONG_WINDOW + Time::minutes(2)),
             billed_for_life: (self.billing == Billing::Instance).then_some(Time::MINUTE),
             metering: Metering::BusyTime(Rounding { step: BILLING_STEP, minimum: BILLING_STEP, with_boot: true }),
             ..Rules::new(self.cpu, self.slots(), self.timeout)

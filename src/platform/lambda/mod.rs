@@ -158,6 +158,7 @@ impl Model for Lambda {
                 Some(Gateway::Rest) => Time::seconds(29),
             },
             timeout_stops_instance: true,
+            settling: (self.provisioned_from.is_none() || workload.warm.resident == 0).then_some(Time::MINUTE),
             metering: Metering::EachRequest(Rounding {
                 step: Time::MILLISECOND,
                 minimum: Time::MILLISECOND,

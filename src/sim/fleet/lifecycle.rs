@@ -126,7 +126,8 @@ impl Fleet {
         if let Metering::BusyTime(rounding) = &self.rules.metering
             && instance.busy_since < self.span
         {
-            self.meters[instance.role as usize].bill_stretch(instance, rounding, self.now.min(self.span));
+            instance.paid =
+                self.meters[instance.role as usize].bill_stretch(instance, rounding, self.now.min(self.span));
         }
     }
 
@@ -189,6 +190,20 @@ impl Fleet {
     pub(super) fn draw_retirement(&mut self) -> Time {
         let life = self.rules.max_life.map(|life| life.draw(&mut self.random).max(Time::SECOND));
         life.map_or(Time::NEVER, |life| self.now + life)
+    }
+
+    /// Counts time that was skipped towards each instance's life. One that would have been replaced in that time
+    /// stands for its successor, at a random point in its life.
+    pub(in crate::sim) fn grow_older(&mut self, skipped: Time) {
+        for slot in 0..self.instances.len() {
+            let retires_at = self.instances[slot].retires_at;
+            if self.instances[slot].is_alive() && retires_at < Time::NEVER {
+                let left = (self.draw_retirement() - self.now).scaled(self.random.uniform());
+                self.instances[slot].retires_at =
+                    Some(retires_at - skipped).filter(|at| *at > self.now).unwrap_or(self.now + left);
+                self.refresh(slot);
+            }
+        }
     }
 
     /// Platforms start a resident's successor ahead of time, so its boot is metered but delays nothing.

@@ -8,7 +8,7 @@ use super::lanes::LaneLog;
 use super::pool::Pool;
 use super::processor::{Job, JobId, Jobs};
 use super::tournament::Tournament;
-use super::{Backend, Instance, MAX_INSTANCES, Meter, Phase, Role, Rules, ServiceTime, Slot, Workload};
+use super::{Backend, Instance, MAX_INSTANCES, Meter, Metering, Phase, Role, Rules, ServiceTime, Slot, Workload};
 use crate::random::{Random, StreamKey};
 use crate::units::{Distribution, Time};
 
@@ -343,6 +343,19 @@ impl Fleet {
         let mut meters = self.meters;
         for (_, instance) in self.instances() {
             meters[instance.role as usize].uptime += self.uptime_of(instance);
+        }
+        meters
+    }
+
+    /// With the busy stretches that are under way billed up to now as well.
+    pub(super) fn read_running_meters(&self) -> [Meter; 3] {
+        let mut meters = self.read_meters();
+        if let Metering::BusyTime(rounding) = &self.rules.metering {
+            let is_busy =
+                |it: &&Instance| it.phase == Phase::Active || it.phase == Phase::Starting && rounding.with_boot;
+            for instance in self.instances.iter().filter(is_busy) {
+                meters[instance.role as usize].bill_stretch(instance, rounding, self.now);
+            }
         }
         meters
     }

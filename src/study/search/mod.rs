@@ -165,10 +165,7 @@ impl<L: Lab> Searcher<'_, L> {
         }
         let (first, target) = (options.first()?, &self.judge.subject.scenario.target);
         let mut verdict = Verdict::new(target, &options[..1]);
-        let (cost, latency) = (
-            format!("{} {}", first.bill.shown_total(), first.bill.period()),
-            Time::MILLISECOND.scaled(first.runs.latency_ms),
-        );
+        let (cost, latency) = (super::verdict::cost(first), Time::MILLISECOND.scaled(first.runs.latency_ms));
         let with_latency = format!("{cost}, with a {} of {}", target.latency[0].name(), latency.rounded());
         let summary = if first.runs.requests > 0 { with_latency } else { cost };
         if self.winner.is_none() {

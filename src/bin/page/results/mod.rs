@@ -19,7 +19,7 @@ use self::summary::{Comparison, Headline};
 use self::tabs::Tabs;
 pub use self::tabs::any_tab;
 use self::why::Story;
-use crate::state::{Activity, State};
+use crate::state::State;
 use crate::widgets::text_table;
 
 /// A message from the library, with a capital and a full stop.

@@ -3,11 +3,11 @@
 use leptos::prelude::*;
 use tepid::knob::Problem;
 use tepid::scenario::{Document, Scope};
-use tepid::units::significant;
+use tepid::units::{Time, significant};
 
 use super::sentence;
 use crate::run::Runner;
-use crate::state::{Activity, State};
+use crate::state::{Activity, Effort, State};
 
 /// Names the knob by its label where it has one.
 fn describe(problem: &Problem, document: &Document) -> String {
@@ -17,13 +17,24 @@ fn describe(problem: &Problem, document: &Document) -> String {
     sentence(&Problem { path, ..problem.clone() }.to_string())
 }
 
+/// "2.6 billion requests, and may take 9 min"
+fn spelled(Effort { requests, takes }: Effort) -> String {
+    let (unit, name) = if requests < 1e9 { (1e6, "million") } else { (1e9, "billion") };
+    let takes = takes.round_up_to(Time::SECOND).rounded();
+    format!("about {} {name} requests, and may take {takes}", significant(requests / unit, 2))
+}
+
 #[component]
 pub fn Notice() -> impl IntoView {
     let (state, runner): (_, Runner) = (State::get(), expect_context());
     let problem = Memo::new(move |_| state.problem().map(|problem| describe(&problem, &state.document.read())));
     let activity = Memo::new(move |_| state.activity.get());
     let earlier = move || {
-        if state.results.read_untracked().is_some() { " The results below are for earlier settings." } else { "" }
+        if untrack(|| state.results.read().is_some() && !state.is_answered()) {
+            " The results below are for earlier settings."
+        } else {
+            ""
+        }
     };
     let offer = move |class: &'static str, text: String, action: &'static str| {
         view! {
@@ -34,22 +45,25 @@ pub fn Notice() -> impl IntoView {
         }
         .into_any()
     };
+    let running = move |label: &'static str, cancelled: Activity| {
+        view! {
+            <div class="running">
+                <span>{label}</span>
+                <progress aria-label=label value=move || state.progress.get() />
+                <button on:click=move |_| runner.stop(cancelled.clone())>"Cancel"</button>
+            </div>
+        }
+        .into_any()
+    };
     move || match (problem.get(), activity.get()) {
         (Some(problem), _) => view! { <div class="notice error" role="alert">{problem}{earlier()}</div> }.into_any(),
         (None, Activity::Done) => ().into_any(),
-        (None, Activity::Running) => view! {
-            <div class="running">
-                <span>"Simulating"</span>
-                <progress aria-label="Simulating" value=move || state.progress.get() />
-                <button on:click=move |_| runner.stop(Activity::Cancelled)>"Cancel"</button>
-            </div>
+        (None, Activity::Running) => running("Simulating", Activity::Cancelled),
+        (None, Activity::Refining(exact)) => running("Refining the estimate", Activity::Estimated(exact)),
+        (None, Activity::Estimated(exact)) => {
+            offer("notice", format!("This is an estimate. The exact run is {}.", spelled(exact)), "Run it exactly")
         }
-        .into_any(),
-        (None, Activity::Asking { requests, takes }) => {
-            let (millions, takes) =
-                (significant(requests / 1e6, 2), takes.round_up_to(tepid::units::Time::SECOND).rounded());
-            offer("notice", format!("This is about {millions} million requests, and may take {takes}."), "Run it")
-        }
+        (None, Activity::Asking(effort)) => offer("notice", format!("This is {}.", spelled(effort)), "Run it"),
         (None, Activity::Cancelled) => offer("notice", "The run was cancelled.".into(), "Run again"),
         (None, Activity::Failed(reason)) => offer("notice error", sentence(&reason), "Try again"),
     }

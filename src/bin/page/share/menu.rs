@@ -7,7 +7,7 @@ use super::editor::Editor;
 use super::note::{Note, Notes};
 use crate::address::{Address, link_to, view_of};
 use crate::browser::download_text;
-use crate::state::{Activity, Results, State};
+use crate::state::{Results, State};
 
 const MENU: &str = "file-menu";
 
@@ -26,9 +26,7 @@ pub fn FileMenu(editor: Editor, notes: Notes) -> impl IntoView {
     let (state, address): (_, Address) = (State::get(), expect_context());
     let has_scenario = Signal::derive(move || state.broken_link.read().is_none());
     // Results for earlier settings must not leave with a link to the present ones.
-    let has_answer = Signal::derive(move || {
-        has_scenario.get() && state.plan.read().is_ok() && *state.activity.read() == Activity::Done
-    });
+    let has_answer = Signal::derive(move || has_scenario.get() && state.is_answered());
     let copy_markdown = move || match link_to(state, &view_of(state)) {
         Ok(link) => {
             let text = state.with_results(|it| markdown::answer(&it.plan.title, &it.verdict, &it.reports, &link));

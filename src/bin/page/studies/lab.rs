@@ -1,6 +1,6 @@
 //! Runs a study's trials on workers of its own, so that edits still get their results at once.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::future::poll_fn;
 use std::rc::Rc;
 use std::task::{Poll, Waker};
@@ -8,6 +8,7 @@ use std::task::{Poll, Waker};
 use leptos::prelude::*;
 use tepid::knob::Problem;
 use tepid::protocol::{Order, Reply};
+use tepid::report::{Estimate, Precision};
 use tepid::study::{Lab, Trial, Tried};
 
 use crate::run::Pool;
@@ -28,7 +29,9 @@ struct Batch {
 pub struct Workers {
     pool: Pool,
     batch: Rc<RefCell<Batch>>,
-    progress: Rc<Cell<Option<RwSignal<f64>>>>,
+    progress: RwSignal<f64>,
+    /// Of the trials that were sampled.
+    estimates: RwSignal<Vec<Estimate>>,
 }
 
 impl Batch {
@@ -53,21 +56,15 @@ impl Batch {
 }
 
 impl Workers {
-    pub fn new() -> Self {
+    pub fn new(progress: RwSignal<f64>, estimates: RwSignal<Vec<Estimate>>) -> Self {
         let batch = Rc::new(RefCell::new(Batch::default()));
         let receiver = batch.clone();
-        Self { pool: Pool::new(move |reply| receiver.borrow_mut().receive(reply)), batch, progress: Rc::default() }
-    }
-
-    pub fn reporting_to(self, progress: RwSignal<f64>) -> Self {
-        self.progress.set(Some(progress));
-        self
+        Self { pool: Pool::new(move |reply| receiver.borrow_mut().receive(reply)), batch, progress, estimates }
     }
 
     /// Terminates the workers. The study gets an error for whatever it asks next.
     pub fn close(&self) {
         self.pool.end_all();
-        self.progress.set(None);
         self.batch.borrow_mut().end("the study was cancelled".into());
     }
 
@@ -83,7 +80,14 @@ impl Workers {
             batch.busy_with[worker] = Some(position);
             self.pool.send(
                 worker,
-                Order { id: worker as u32, document, options: vec![0], window: None, seeds: Some(seeds) },
+                Order {
+                    id: worker as u32,
+                    document,
+                    options: vec![0],
+                    precision: Precision::Estimate,
+                    seeds: Some(seeds),
+                    ..Order::default()
+                },
             )?;
         }
         if batch.results.iter().all(Option::is_some) {
@@ -101,12 +105,12 @@ impl Lab for Workers {
             batch.results = vec![None; trials.len()];
             batch.waiting = trials.into_iter().enumerate().rev().collect();
         }
-        poll_fn(|context| self.poll(context.waker())).await.map_err(|reason| Problem::new("", reason))
+        let tried = poll_fn(|context| self.poll(context.waker())).await.map_err(|reason| Problem::new("", reason))?;
+        self.estimates.try_update(|all| all.extend(tried.iter().flatten().filter_map(|report| report.estimate)));
+        Ok(tried)
     }
 
     fn progress(&self, done: f64) {
-        if let Some(progress) = self.progress.get() {
-            progress.try_set(done);
-        }
+        self.progress.try_set(done);
     }
 }

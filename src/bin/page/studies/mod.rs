@@ -14,6 +14,7 @@ use leptos::prelude::*;
 pub use search::FindBest;
 pub use sureness::HowSure;
 use tepid::knob::Problem;
+use tepid::report::Estimate;
 use tepid::scenario::Document;
 use tepid::units::Time;
 
@@ -44,6 +45,7 @@ struct Study {
     state: State,
     stage: RwSignal<Stage>,
     progress: RwSignal<f64>,
+    estimates: RwSignal<Vec<Estimate>>,
     workers: StoredValue<Option<Workers>, LocalStorage>,
     /// Rises with every start and stop, so that a late result is known for what it is.
     turn: StoredValue<u32>,
@@ -61,6 +63,7 @@ impl Study {
             state: State::get(),
             stage: RwSignal::new(Stage::Waiting),
             progress: RwSignal::new(0.0),
+            estimates: RwSignal::default(),
             workers: StoredValue::new_local(None),
             turn: StoredValue::new(0),
             begin: StoredValue::new_local(Box::new(move |workers, document| Box::pin(begin(workers, document)))),
@@ -90,9 +93,7 @@ impl Study {
     }
 
     fn takes(self) -> Time {
-        let heaviest =
-            |plan: &crate::state::Plan| plan.simulations.iter().map(|(_, requests)| *requests).fold(10_000.0, f64::max);
-        let requests = self.state.plan.with(|plan| plan.as_ref().map_or(0.0, heaviest));
+        let requests = self.state.plan.with(|plan| plan.as_ref().map_or(0.0, |plan| plan.trial_cost.max(10_000.0)));
         Time::from_seconds(requests * self.runs.get() / REQUESTS_A_SECOND / 2.0)
     }
 
@@ -112,7 +113,8 @@ impl Study {
     fn start(self) {
         self.stop(Stage::Running);
         self.progress.set(0.0);
-        let (workers, turn) = (Workers::new().reporting_to(self.progress), self.turn.get_value());
+        self.estimates.set(Vec::new());
+        let (workers, turn) = (Workers::new(self.progress, self.estimates), self.turn.get_value());
         self.workers.set_value(Some(workers.clone()));
         let work = self.begin.with_value(|begin| begin(workers, self.state.document.get_untracked()));
         leptos::task::spawn_local(async move {
@@ -152,7 +154,10 @@ impl Study {
                 view! { {button()}<span class="message" role="alert">{sentence(&reason)}</span> }.into_any()
             }
             Stage::Waiting => button().into_any(),
-            Stage::Done => ().into_any(),
+            Stage::Done => {
+                let caution = Estimate::caution(self.estimates.get_untracked().into_iter());
+                caution.map(|caution| view! { <span class="hint">{caution}</span> }).into_any()
+            }
         };
         view! { <div class="study-controls">{inside}</div> }.into_any()
     }

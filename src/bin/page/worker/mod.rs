@@ -40,14 +40,15 @@ fn memory_bytes() -> f64 {
 }
 
 impl Worker {
-    fn take(&mut self, order: &Order) -> Result<(), JsValue> {
+    fn take(&mut self, order: Order) -> Result<(), JsValue> {
         self.job = None;
         if order.options.is_empty() {
             return Ok(());
         }
+        let id = order.id;
         match Job::new(order, &mut self.finished) {
             Ok(job) => self.job = Some(job),
-            Err(problem) => send(&Reply::Failed { id: order.id, message: problem.to_string() })?,
+            Err(problem) => send(&Reply::Failed { id, message: problem.to_string() })?,
         }
         self.work()
     }
@@ -55,7 +56,7 @@ impl Worker {
     fn work(&mut self) -> Result<(), JsValue> {
         let stop_at = Date::now() + SLICE_MS;
         while let Some(job) = &mut self.job {
-            let id = job.id;
+            let id = job.order.id;
             match job.step(&mut self.finished) {
                 Ok(Step::Working { .. }) if Date::now() < stop_at => {}
                 Ok(Step::Working { option, done }) => {
@@ -68,6 +69,7 @@ impl Worker {
                     send(&Reply::Done { id, option, result, memory_bytes: memory_bytes() })?
                 }
                 Ok(Step::Tried(report)) => send(&Reply::Tried { id, report })?,
+                Ok(Step::TooLong { requests }) => send(&Reply::TooLong { id, requests })?,
                 Ok(Step::Idle) => self.job = None,
                 Err(problem) => {
                     self.job = None;
@@ -103,7 +105,7 @@ fn start() -> Result<(), JsValue> {
     })));
     scope().set_onmessage(Some(&handler(|worker, order| {
         load_traces(&order)?;
-        worker.take(&serde_wasm_bindgen::from_value(order)?)
+        worker.take(serde_wasm_bindgen::from_value(order)?)
     })));
     WORKER.set(Some(Worker { job: None, finished: Finished::default(), wake_up, will_wake: false }));
     send(&Reply::Ready { build: BUILD.into() })
