@@ -31,7 +31,10 @@ impl Estimate {
         for [(usage, layers), (other_usage, other_layers)] in &sampling.alternatives {
             variance += ((cost(usage, layers)? - cost(other_usage, other_layers)?) / 2.0).powi(2);
         }
-        let margin = STANDARD_ERRORS * variance.sqrt() + UNSEEN * middle;
+        // A fleet moves in whole instances, so blocks that all agree may still have missed a step up or down.
+        let fleet = outcome.usage.alive.per(setup.workload.span).max(1.0);
+        let step = middle / fleet / (2 * sampling.alternatives.len()).max(1) as f64;
+        let margin = STANDARD_ERRORS * (variance + step * step).sqrt() + UNSEEN * middle;
         Ok(Some(Self {
             played: sampling.played,
             low: (middle - margin).max(0.0).into(),

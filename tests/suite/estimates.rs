@@ -91,7 +91,8 @@ fn the_verdict_says_that_it_rests_on_an_estimate() {
 fn a_leap_lands_in_the_same_traffic() {
     let (from, lead) = (Time::minutes(1234), Time::minutes(1000));
     for layer in ["daily, rate: 1/s", "even, rate: 7/m", "ramp, from: 1/m, to: 1/s", "times, at: [1h, 1234m, 23h]"] {
-        let draft = on("lambda").set("duration: 1d").traffic(layer).set("warm.cron.schedule: '*/7 * * * *'");
+        let draft =
+            on("lambda").set("duration: 1d").traffic(layer).set("warm.cron: {schedule: '*/7 * * * *', jitter: 0s}");
         let setup = draft.setup();
         let leapt = setup.workload.arrivals_from(setup.platform.size().cpu, from, lead);
         let expected = draft.arrivals().into_iter().filter(|it| it.at >= from);

@@ -164,12 +164,14 @@ impl Model for CloudRun {
         let mut workload = workload.clone();
         workload.app.startup = workload.app.startup.scaled(self.boot_factor());
         let boot = workload.app.startup.mean();
+        // With few slots each, instances are often all full, so surplus ones stay in use for hours.
+        let keeps_a_paid_surplus = self.billing == Billing::Instance && self.slots() < 4;
         let rules = Rules {
             idle_life: self.idle_life,
             max_life: self.max_life,
             pending_limit: Some(boot.scaled(3.5).max(Time::seconds(10))),
             response_limit: self.timeout,
-            settling: Some(autoscaler::LONG_WINDOW + Time::minutes(2)),
+            settling: (!keeps_a_paid_surplus).then_some(autoscaler::LONG_WINDOW + Time::minutes(2)),
             billed_for_life: (self.billing == Billing::Instance).then_some(Time::MINUTE),
             metering: Metering::BusyTime(Rounding { step: BILLING_STEP, minimum: BILLING_STEP, with_boot: true }),
             ..Rules::new(self.cpu, self.slots(), self.timeout)
