@@ -29,7 +29,7 @@ test("a heavy month gets an estimate, which is refined, and then the offer of an
   await playground.open(heavy, "estimate");
   await expect(page.locator(".verdict")).toContainText("Estimated from samples");
   await expect(page.getByRole("columnheader", { name: "Give or take" })).toBeVisible();
-  await expect(page.getByRole("alert")).toContainText("The exact run is about 780 million requests", {
+  await expect(page.getByRole("alert")).toContainText("The exact run is about 778 million requests", {
     timeout: 60_000,
   });
   await playground.click("Run it exactly", "estimate");

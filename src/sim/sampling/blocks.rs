@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::sim::Workload;
+use crate::sort::sort_by;
 use crate::traffic::Outline;
 use crate::units::{Time, Vcpus};
 
@@ -145,7 +146,7 @@ impl Blocks {
 
 /// In order, with each stretch that `meets` the end of an earlier one made part of it.
 pub fn joined(mut stretches: Vec<(Time, Time)>, meets: fn(Time, Time) -> bool) -> Vec<(Time, Time)> {
-    stretches.sort_unstable();
+    sort_by(&mut stretches, Ord::cmp);
     stretches.dedup_by(|next, last| {
         let joins = meets(last.1, next.0);
         last.1 = if joins { last.1.max(next.1) } else { last.1 };

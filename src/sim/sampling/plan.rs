@@ -3,6 +3,7 @@
 use super::blocks::{Blocks, joined};
 use super::strata::Stratum;
 use crate::sim::{Rules, Workload};
+use crate::sort::sort_by;
 use crate::units::Time;
 
 const MAX_STRATA: usize = 48;
@@ -65,7 +66,7 @@ impl Plan {
         let windows = windows_for(&strata);
         let halves = || strata.iter().flat_map(|stratum| &stratum.halves);
         let mut measured: Vec<usize> = halves().map(|half| half.typical).chain(singles).collect();
-        measured.sort_unstable();
+        sort_by(&mut measured, usize::cmp);
         measured.dedup();
         let position = |block: usize| measured.partition_point(|other| *other < block);
         let mut stand_ins: Vec<usize> = (0..blocks.count()).map(position).collect();

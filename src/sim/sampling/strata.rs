@@ -1,6 +1,7 @@
 //! Groups of blocks with similar traffic. Two blocks stand for each group, so that their difference shows the error.
 
 use super::blocks::Blocks;
+use crate::sort::sort_by;
 
 /// Blocks with the same traffic still differ by chance, as if their loads differed by this much.
 const CHANCE: f64 = 0.02;
@@ -34,7 +35,7 @@ fn distance(a: &[f64], b: &[f64]) -> f64 {
 impl Half {
     /// Of blocks that are equally typical, the nearest to block `near`.
     fn of(blocks: &Blocks, mut members: Vec<usize>, near: usize) -> Self {
-        members.sort_unstable();
+        sort_by(&mut members, usize::cmp);
         let centre = centre(blocks, &members);
         let rank = |block: &&usize| {
             ((distance(&blocks.features[**block], &centre).sqrt() / ALIKE) as u64, block.abs_diff(near))
@@ -54,7 +55,7 @@ impl Stratum {
         let (spread, count) = (spreads.iter().sum::<f64>(), members.len());
         let mut cut = count / 2;
         if spread > ALIKE * ALIKE * count as f64 {
-            members.sort_by(|a, b| offset(*a, widest).total_cmp(&offset(*b, widest)));
+            sort_by(&mut members, |a, b| offset(*a, widest).total_cmp(&offset(*b, widest)));
             // The cut that leaves the least spread. It sets a few outliers apart from many like blocks.
             let (mut below, mut best) = (0.0, 0.0);
             for (block, place) in members[..count - 1].iter().zip(1..) {
