@@ -7,7 +7,7 @@ use crate::backend::PipelineReport;
 use crate::scenario::{LatencyLimit, Target};
 use crate::sim::{Causes, Histogram};
 use crate::sort::sort_by;
-use crate::units::{Time, percent};
+use crate::units::{percent, spelled_ms};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Assessment {
@@ -50,8 +50,7 @@ impl Miss {
             });
         }
         let cause = if pipeline.out_of_memory_share > 0.0 { ", as its windows fill the workers' memory" } else { "" };
-        let reason =
-            format!("its pipeline falls {} behind{cause}", Time::MILLISECOND.scaled(pipeline.max_lag_ms).rounded());
+        let reason = format!("its pipeline falls {} behind{cause}", spelled_ms(pipeline.max_lag_ms));
         let size = pipeline.max_lag_ms / pipeline.allowed_lag_ms;
         (size > 1.0).then_some(Self { drops_work: false, size, reason })
     }

@@ -8,7 +8,7 @@ use crate::knob::Problem;
 use crate::report::Report;
 use crate::scenario::{Document, Setup, Variant};
 use crate::traffic::Shape;
-use crate::units::{Distribution, Money, Quantity, Time, percent, significant};
+use crate::units::{Distribution, Money, Quantity, Time, percent, significant, spelled_ms};
 
 /// A fix must save this share of the bill, or cut latency by the second share.
 const WORTHWHILE_SAVING: f64 = 0.01;
@@ -225,7 +225,7 @@ fn measured(tip: Tip, before: &Report, after: &Report, percentile: &str) -> Opti
         amount if saving > 0.0 => format!("It saves {amount} {} ({})", before.bill.period(), percent(saving / cost)),
         amount => format!("It costs {amount} {} more", before.bill.period()),
     };
-    let [from, to] = [before, after].map(|it| Time::MILLISECOND.scaled(it.runs.latency_ms).rounded());
+    let [from, to] = [before, after].map(|it| spelled_ms(it.runs.latency_ms));
     let latency =
         if change.abs() > 0.05 { format!(", and the {percentile} goes from {from} to {to}") } else { String::new() };
     (saves && keeps_up || speeds_up && !before.target.met).then(|| Tip {

@@ -3,7 +3,7 @@
 use super::Table;
 use crate::report::Report;
 use crate::scenario::{Measure, Published};
-use crate::units::{Money, Time, percent, significant};
+use crate::units::{Money, Time, percent, significant, spelled_ms};
 
 /// `None` where the option has no such figure.
 fn measure(published: &Published, report: &Report, span: Time) -> Option<String> {
@@ -21,7 +21,7 @@ fn measure(published: &Published, report: &Report, span: Time) -> Option<String>
         Measure::MeanActive => number(report.instances.mean_active),
         Measure::ColdShare => percent(report.requests.cold_share),
         Measure::ErrorShare => percent(report.requests.error_share()),
-        Measure::P99 => Time::MILLISECOND.scaled(report.latency_ms.p99).rounded(),
+        Measure::P99 => spelled_ms(report.latency_ms.p99),
         Measure::ItemsADay => number(report.backlog?.items_a_day),
         Measure::HotWritesASecond => number(report.backends.datastore?.hot_writes_a_second),
         Measure::BigtableNodes => number(report.backends.pipeline?.mean_bigtable_nodes),

@@ -10,7 +10,7 @@ use super::{Answer, Table, Verdict};
 use crate::knob::Problem;
 use crate::report::Report;
 use crate::scenario::{Document, Variant};
-use crate::units::{Money, Time};
+use crate::units::{Money, spelled_ms};
 
 const LEAST_RUNS: u32 = 10;
 
@@ -46,7 +46,7 @@ impl Sureness {
             vec![
                 name.clone(),
                 range(&runs.costs, &|cost| Money::from(cost).to_string()),
-                range(&runs.latencies_ms, &|ms| Time::MILLISECOND.scaled(ms).rounded()),
+                range(&runs.latencies_ms, &spelled_ms),
                 format!("{within} of {}", runs.count()),
             ]
         };

@@ -1,7 +1,7 @@
 //! The options side by side, as text that the page and the command line both show.
 
 use crate::report::Report;
-use crate::units::{Time, grouped, percent, significant};
+use crate::units::{grouped, percent, significant, spelled_ms};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
@@ -15,11 +15,7 @@ pub struct Table {
 type Cell = fn(&Report) -> String;
 
 fn latency(report: &Report, milliseconds: f64) -> String {
-    shown((report.users.served > 0).then_some(milliseconds), spelled)
-}
-
-fn spelled(milliseconds: f64) -> String {
-    Time::MILLISECOND.scaled(milliseconds).rounded()
+    shown((report.users.served > 0).then_some(milliseconds), spelled_ms)
 }
 
 fn shown<T>(figure: Option<T>, show: impl Fn(T) -> String) -> String {
@@ -46,12 +42,12 @@ pub fn comparison(options: &[Report]) -> Table {
         ("Cold visits", any(|it| it.visits.is_some()), |it| shown(it.visits, |visits| percent(visits.cold_share))),
         ("Errors", any(|it| it.users.error_share() > 0.0), |it| percent(it.users.error_share())),
         ("Items a day", has_backlog, |it| shown(it.backlog, |backlog| significant(backlog.items_a_day, 3))),
-        ("Drained in", has_backlog, |it| shown(it.backlog.and_then(|backlog| backlog.drain_ms), spelled)),
+        ("Drained in", has_backlog, |it| shown(it.backlog.and_then(|backlog| backlog.drain_ms), spelled_ms)),
         ("A million items", has_backlog, |it| {
             shown(it.backlog.and_then(|backlog| backlog.cost_a_million), |cost| cost.to_string())
         }),
         ("Pipeline lag", any(|it| it.backends.pipeline.is_some()), |it| {
-            shown(it.backends.pipeline, |it| spelled(it.max_lag_ms))
+            shown(it.backends.pipeline, |it| spelled_ms(it.max_lag_ms))
         }),
         ("Killed", any(|it| it.instances.killed > 0), |it| grouped(it.instances.killed as f64)),
         ("Late tasks", !has_backlog && any(|it| it.background.is_some()), |it| {

@@ -12,7 +12,7 @@ pub use money::{Money, decimal};
 pub use number::{Share, Vcpus, greater, grouped, lesser, percent, significant};
 pub use rate::Rate;
 pub use size::Size;
-pub use time::Time;
+pub use time::{Time, spelled_ms};
 
 /// A value that is written as a number and, mostly, a unit.
 pub trait Quantity: Copy {

@@ -19,6 +19,11 @@ const UNITS: [(Time, &[&str]); 6] = [
     (Time::WEEK, &["w", "week", "weeks"]),
 ];
 
+/// A report's figure in milliseconds, as [`Time::rounded`] spells it.
+pub fn spelled_ms(milliseconds: f64) -> String {
+    Time::MILLISECOND.scaled(milliseconds).rounded()
+}
+
 impl Time {
     pub const ZERO: Self = Self(0);
     pub const MILLISECOND: Self = Self(1000);
@@ -89,6 +94,12 @@ impl Time {
         let fits = |&&(unit, _): &&(Self, _)| self >= if unit == Self::SECOND { Self(999_500) } else { unit * 2 };
         let (unit, names) = UNITS[..5].iter().rfind(fits).unwrap_or(&UNITS[0]);
         format!("{} {}", significant(self.per(*unit), 3), names[0])
+    }
+
+    /// For a forecast: rounded up to a whole number of its largest unit.
+    pub fn roughly(self) -> String {
+        let unit = [Self::DAY, Self::HOUR, Self::MINUTE].into_iter().find(|unit| self > *unit * 2);
+        self.round_up_to(unit.unwrap_or(Self::SECOND)).spelled()
     }
 
     /// As a file would hold it, to three digits.

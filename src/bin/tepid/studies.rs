@@ -11,7 +11,7 @@ use tepid::study::search::{Goal, search};
 use tepid::study::sureness::{Sureness, sureness};
 use tepid::study::sweep::{Point, Sweep, sweep};
 use tepid::study::{Table, at_once};
-use tepid::units::{Money, Quantity, Share, Time};
+use tepid::units::{Money, Quantity, Share, spelled_ms};
 
 use crate::threads::Threads;
 use crate::{Input, Result, print};
@@ -170,7 +170,7 @@ fn sweep_lines(sweep: &Sweep) -> Vec<String> {
     } else {
         let row = |point: &Point| {
             let cell = |figures: &Option<tepid::study::sweep::Figures>| match figures {
-                Some(it) => format!("{}, {}", Money::from(it.cost), Time::MILLISECOND.scaled(it.latency_ms).rounded()),
+                Some(it) => format!("{}, {}", Money::from(it.cost), spelled_ms(it.latency_ms)),
                 None => "refused".into(),
             };
             [point.at[0].label.clone()]

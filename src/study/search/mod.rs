@@ -16,7 +16,7 @@ use super::{Answer, Finding, Verdict};
 use crate::knob::Problem;
 use crate::platform::PlatformKind;
 use crate::scenario::{Document, MAX_OPTIONS, Variant};
-use crate::units::{Money, Time};
+use crate::units::{Money, spelled_ms};
 
 /// The runs that a search may spend on one platform, and on each of several.
 const RUNS_ON_ONE: usize = 180;
@@ -165,8 +165,8 @@ impl<L: Lab> Searcher<'_, L> {
         }
         let (first, target) = (options.first()?, &self.judge.subject.scenario.target);
         let mut verdict = Verdict::new(target, &options[..1]);
-        let (cost, latency) = (super::verdict::cost(first), Time::MILLISECOND.scaled(first.runs.latency_ms));
-        let with_latency = format!("{cost}, with a {} of {}", target.latency[0].name(), latency.rounded());
+        let (cost, latency) = (super::verdict::cost(first), spelled_ms(first.runs.latency_ms));
+        let with_latency = format!("{cost}, with a {} of {latency}", target.latency[0].name());
         let summary = if first.runs.requests > 0 { with_latency } else { cost };
         if self.winner.is_none() {
             let goal = self.goal.budget.map_or("meets the target".into(), |budget| format!("fits in {budget}"));
@@ -206,7 +206,7 @@ pub async fn search(
             searcher.result().inspect(&show);
         };
         let most = if kinds.len() == 1 { RUNS_ON_ONE } else { RUNS_ON_EACH };
-        let runs = ((space.points().len() as f64 * SHARE_OF_THE_SPACE) as usize).clamp(LEAST_RUNS, most);
+        let runs = ((space.count() as f64 * SHARE_OF_THE_SPACE) as usize).clamp(LEAST_RUNS, most);
         searcher.explore(&space, runs, &report).await?;
     }
     searcher.result().ok_or_else(|| Problem::new("", "no platform has a setup that can run this app"))

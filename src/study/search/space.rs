@@ -8,14 +8,15 @@ use crate::scenario::{Document, Setup, Variant, sizes_of};
 /// A position along each dimension.
 pub type Point = Vec<usize>;
 
-/// What one value of a dimension writes: paths and values.
+/// What one value of a dimension writes: the paths and values that differ from the base.
 type Choice = Vec<(String, Value)>;
 
 pub struct Space {
-    base: Document,
     /// Puts the base on the platform.
     start: Variant,
     dimensions: Vec<Vec<Choice>>,
+    /// The count at each rung.
+    residents: Vec<u32>,
     /// The size nearest today's, with nothing kept warm and the first value of each scheduler knob.
     pub origin: Point,
 }
@@ -24,12 +25,12 @@ pub const RESIDENTS: usize = 1;
 pub const PING: usize = 2;
 pub const WIDTH: usize = 3;
 
-fn along(path: &str, values: impl IntoIterator<Item = Value>) -> Vec<Choice> {
-    values.into_iter().map(|value| vec![(path.into(), value)]).collect()
+fn along(path: &str, values: impl IntoIterator<Item = impl Into<Value>>) -> Vec<Choice> {
+    values.into_iter().map(|value| vec![(path.into(), value.into())]).collect()
 }
 
 /// Counts from `least` to `peak`: each one at first, then in growing steps.
-fn ladder(least: u32, peak: u32, rungs: u32) -> Vec<Value> {
+fn ladder(least: u32, peak: u32, rungs: u32) -> Vec<u32> {
     let mut counts = vec![least];
     while let Some(&last) = counts.last().filter(|last| **last < peak) {
         let left = f64::from(rungs.saturating_sub(counts.len() as u32).max(1));
@@ -41,7 +42,7 @@ fn ladder(least: u32, peak: u32, rungs: u32) -> Vec<Value> {
         };
         counts.push(next.max(last + 1));
     }
-    counts.into_iter().map(|count| json!(count)).collect()
+    counts
 }
 
 impl Space {
@@ -69,10 +70,11 @@ impl Space {
         };
         let pings = about.ping_every.into_iter().flat_map(|_| ["10m", "4m", "2m", "1m"]);
         let most_residents = if about.resident.is_some() { peak.max(2) } else { 0 };
+        let residents = ladder(0, most_residents, about.search.resident_rungs);
         let mut dimensions = vec![
             sizes.iter().map(as_choice).collect(),
-            along("warm.resident", ladder(0, most_residents, about.search.resident_rungs)),
-            along("warm.cron.every", ["never"].into_iter().chain(pings).map(|every| json!(every))),
+            along("warm.resident", residents.clone()),
+            along("warm.cron.every", ["never"].into_iter().chain(pings)),
             along("warm.cron.width", ladder(1, if about.search.wide_pings { peak.clamp(2, 32) } else { 1 }, 6)),
         ];
         let fields = document.with(&start).map(|it| it.all_fields()).unwrap_or_default();
@@ -91,7 +93,14 @@ impl Space {
         } else {
             start
         };
-        Self { base: document.clone(), start, dimensions, origin }
+        let seen = document.with(&start).unwrap_or_else(|_| document.clone());
+        let fields = seen.all_fields();
+        let differs = |(path, value): &(String, Value)| {
+            let field = fields.iter().find(|field| field.path == *path);
+            field.is_none_or(|it| it.knob.spelled(&it.value(seen.get(path))) != it.knob.spelled(value))
+        };
+        dimensions.iter_mut().flatten().for_each(|choice| choice.retain(differs));
+        Self { start, dimensions, residents, origin }
     }
 
     /// False if no size has enough memory.
@@ -99,18 +108,9 @@ impl Space {
         !self.dimensions[0].is_empty()
     }
 
-    /// It writes only what differs from the base and from the defaults.
     pub fn variant(&self, point: &Point) -> Variant {
-        let seen = self.base.with(&self.start).unwrap_or_else(|_| self.base.clone());
-        let fields = seen.all_fields();
-        let differs = |(path, value): &&(String, Value)| {
-            fields
-                .iter()
-                .find(|field| field.path == *path)
-                .is_none_or(|field| field.knob.spelled(&field.value(seen.get(path))) != field.knob.spelled(value))
-        };
         let chosen = self.dimensions.iter().zip(point).flat_map(|(choices, index)| &choices[*index]);
-        chosen.filter(differs).fold(self.start.clone(), |variant, (path, value)| variant.and(path, value.clone()))
+        chosen.fold(self.start.clone(), |variant, (path, value)| variant.and(path, value.clone()))
     }
 
     /// The width of a ping that is never sent makes no other setup.
@@ -135,6 +135,12 @@ impl Space {
         })
     }
 
+    /// Of distinct setups.
+    pub fn count(&self) -> usize {
+        let (pings, widths) = (self.dimensions[PING].len(), self.dimensions[WIDTH].len());
+        self.dimensions.iter().map(Vec::len).product::<usize>() / (pings * widths) * (1 + (pings - 1) * widths)
+    }
+
     pub fn points(&self) -> Vec<Point> {
         let extend = |points: Vec<Point>, choices: &Vec<Choice>| {
             points.iter().flat_map(|point| (0..choices.len()).map(|index| [&point[..], &[index]].concat())).collect()
@@ -143,8 +149,7 @@ impl Space {
     }
 
     /// The count of residents at `point`, and at the rung below.
-    pub fn residents_at(&self, point: &Point) -> Option<(u64, u64)> {
-        let count = |rung: usize| self.dimensions[RESIDENTS][rung][0].1.as_u64();
-        count(point[RESIDENTS]).zip(count(point[RESIDENTS].checked_sub(1)?))
+    pub fn residents_at(&self, point: &Point) -> Option<(u32, u32)> {
+        Some((self.residents[point[RESIDENTS]], self.residents[point[RESIDENTS].checked_sub(1)?]))
     }
 }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use tepid::knob::Problem;
 use tepid::scenario::{Document, Scope};
-use tepid::units::{Time, significant};
+use tepid::units::significant;
 
 use super::sentence;
 use crate::run::Runner;
@@ -20,7 +20,7 @@ fn describe(problem: &Problem, document: &Document) -> String {
 /// "2.6 billion requests, and may take 9 min"
 fn spelled(Effort { requests, takes }: Effort) -> String {
     let (unit, name) = if requests < 1e9 { (1e6, "million") } else { (1e9, "billion") };
-    let takes = takes.round_up_to(Time::SECOND).rounded();
+    let takes = takes.roughly();
     format!("about {} {name} requests, and may take {takes}", significant(requests / unit, 2))
 }
 
@@ -60,9 +60,11 @@ pub fn Notice() -> impl IntoView {
         (None, Activity::Done) => ().into_any(),
         (None, Activity::Running) => running("Simulating", Activity::Cancelled),
         (None, Activity::Refining(exact)) => running("Refining the estimate", Activity::Estimated(exact)),
-        (None, Activity::Estimated(exact)) => {
-            offer("notice", format!("This is an estimate. The exact run is {}.", spelled(exact)), "Run it exactly")
-        }
+        (None, Activity::Estimated(exact)) => offer(
+            "notice",
+            format!("This is an estimate, with no detail to zoom into. The exact run is {}.", spelled(exact)),
+            "Run it exactly",
+        ),
         (None, Activity::Asking(effort)) => offer("notice", format!("This is {}.", spelled(effort)), "Run it"),
         (None, Activity::Cancelled) => offer("notice", "The run was cancelled.".into(), "Run again"),
         (None, Activity::Failed(reason)) => offer("notice error", sentence(&reason), "Try again"),

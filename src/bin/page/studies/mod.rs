@@ -136,7 +136,7 @@ impl Study {
         let warning = move || {
             Some(self.takes())
                 .filter(|takes| *takes > ASK_ABOVE)
-                .map(|takes| format!("It may take {}.", takes.round_up_to(Time::SECOND).rounded()))
+                .map(|takes| format!("It may take {}.", takes.roughly()))
         };
         let button = move || {
             view! {
