@@ -12,7 +12,7 @@ cloud-run-shop: {duration: 21d, traffic: [{shape: visits, rate: 2/s, pages: 4, p
 cloud-run-nightly: {duration: 30d, traffic: [{shape: poisson, rate: 25/s}, {shape: fan-out, schedule: "30 2 * * *", tasks: 600000, duration: 1s, queue: {rate: 300/s}}], platform: {kind: cloud-run, max_instances: 500}}
 app-engine-steady: {duration: 14d, traffic: [{shape: poisson, rate: 90/s}], app: {duration: 150ms}, platform: {kind: app-engine, instance_class: F2, max_instances: 200}}
 app-engine-daily: {duration: 28d, traffic: [{shape: daily, rate: 45/s, swing: 0.75}], app: {duration: {p50: 120ms, p99: 1500ms}, startup: 6s}, platform: {kind: app-engine, max_instances: 200}, warm: {resident: 2}}
-app-engine-datastore: {duration: 14d, traffic: [{shape: daily, rate: 70/s, reads: 3, writes: 0.2}], platform: {kind: app-engine, instance_class: F4}}
+app-engine-datastore: {duration: 14d, traffic: [{shape: daily, rate: 70/s, gets: 3, puts: 0.2}], platform: {kind: app-engine, instance_class: F4}}
 app-engine-hourly-tasks: {duration: 21d, traffic: [{shape: daily, rate: 35/s}, {shape: fan-out, every: 1h, tasks: 40000, queue: {rate: 80/s}}], platform: {kind: app-engine, max_instances: 200}}
 flex-office: {duration: 28d, traffic: [{shape: curve, repeat: true, points: [[0h, 2/s], [7h, 4/s], [9h, 110/s], [13h, 70/s], [16h, 120/s], [19h, 5/s], [24h, 2/s]]}], platform: {kind: azure-flex}, warm: {resident: 1}}
 flex-two-launches: {duration: 30d, traffic: [{shape: daily, rate: 35/s}, {name: first, shape: spike, at: 100h, peak: 900/s, hold: 30m}, {name: second, shape: spike, at: 555h, peak: 400/s, hold: 2h}], platform: {kind: azure-flex}}

@@ -17,8 +17,8 @@ use super::{Histogram, LayerTally, Outcome, Simulation, Usage, Workload};
 use crate::traffic::Shape;
 use crate::units::Time;
 
-/// A task queue that strays further than this from its own limits is being held back, and may be falling behind.
-const TASKS_ASTRAY: f64 = 0.1;
+/// A task queue that gets this share less done than its own limits allow is held back, and may be falling behind.
+const TASKS_ASTRAY: f64 = 0.02;
 /// Above this share of errors, client retries can feed a storm that outlasts any window.
 const STORMY_ERRORS: f64 = 0.01;
 /// A queue whose wait grows by this much in a block will go on growing in the time that is skipped.
@@ -138,11 +138,11 @@ impl Sampler {
             for ((sample, block), weight) in self.samples.iter().zip(&self.plan.measured).zip(&self.weights) {
                 let (counts, planned) = (sample.layers[index].counts, self.plan.blocks.requests[index][*block]);
                 expected += weight * planned;
-                astray += weight * (counts.served as f64 - planned).abs();
+                astray += weight * (counts.served as f64 - planned);
                 errors += weight * (counts.rejected + counts.failed) as f64;
             }
             match layer.shape {
-                Shape::FanOut(_) => astray > TASKS_ASTRAY * expected,
+                Shape::FanOut(_) => f64::abs(astray) > TASKS_ASTRAY * expected,
                 _ => layer.requests.retries > 0 && errors > STORMY_ERRORS * expected,
             }
         })

@@ -55,7 +55,7 @@ pub fn named_rows(label: &str, figures: Table) -> AnyView {
 #[component]
 fn Current(children: Children) -> impl IntoView {
     let state = State::get();
-    let is_stale = move || state.plan.read().is_err() || *state.activity.read() != Activity::Done;
+    let is_stale = move || !state.is_answered();
     view! { <Notice /><div class="answer" class:stale=is_stale>{children()}</div> }.into_any()
 }
 
