@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::knob::Problem;
 use crate::scenario::Setup;
-use crate::sim::Outcome;
-use crate::units::{Money, percent};
+use crate::sim::{Outcome, Role};
+use crate::units::{Money, Time, percent};
 
 /// The range is this many standard errors, and then this share of the bill for what no window is long enough to show.
 const STANDARD_ERRORS: f64 = 2.0;
@@ -31,9 +31,11 @@ impl Estimate {
         for [(usage, layers), (other_usage, other_layers)] in &sampling.alternatives {
             variance += ((cost(usage, layers)? - cost(other_usage, other_layers)?) / 2.0).powi(2);
         }
-        // A fleet moves in whole instances, so blocks that all agree may still have missed a step up or down.
-        let fleet = outcome.usage.alive.per(setup.workload.span).max(1.0);
-        let step = middle / fleet / (2 * sampling.alternatives.len()).max(1) as f64;
+        // A fleet scales in whole instances, so blocks that all agree may still have missed a step up or down.
+        let instances = |time: Time| time.per(setup.workload.span);
+        let share_of_one =
+            instances(outcome.usage.of(Role::Dynamic).uptime).min(1.0) / instances(outcome.usage.alive).max(1.0);
+        let step = middle * share_of_one / (2 * sampling.alternatives.len()).max(1) as f64;
         let margin = STANDARD_ERRORS * (variance + step * step).sqrt() + UNSEEN * middle;
         Ok(Some(Self {
             played: sampling.played,
