@@ -74,6 +74,9 @@ for (const colorScheme of ["light", "dark"]) {
       await page.getByLabel("Second knob").selectOption("app.startup");
       await playground.settled();
       await check("the map");
+      await playground.type("app.startup", "soon", "error");
+      await page.evaluate(() => Promise.all(document.getAnimations().map((it) => it.finished)));
+      await expectNoViolation(page, "a mistake, over earlier results");
     });
 
     test("in any dialog, on a phone", async ({ playground, page }) => {

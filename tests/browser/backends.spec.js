@@ -39,8 +39,10 @@ for (const name of EXAMPLES) {
   test(`the example ${name} matches the command line, and fits a phone`, async ({ playground }) => {
     await openExample(playground, name);
     await playground.expectToMatchCommandLine();
-    await playground.page.setViewportSize({ width: 320, height: 700 });
-    expect(await playground.tooWide()).toEqual([]);
+    for (const width of [320, 360, 430]) {
+      await playground.page.setViewportSize({ width, height: 700 });
+      expect(await playground.tooWide(), `${width} px`).toEqual([]);
+    }
   });
 }
 

@@ -35,6 +35,22 @@ test.describe("on a dense screen", () => {
   });
 });
 
+test.describe("on a touch screen", () => {
+  test.use({ hasTouch: true, isMobile: true, viewport: { width: 375, height: 740 } });
+
+  test("a tap reads the charts, and a drag across them zooms", async ({ playground, page }) => {
+    await playground.open();
+    const chart = page.getByRole("img", { name: "Do nothing: instances" });
+    await chart.tap();
+    await expect(page.locator(".readout").nth(1)).toContainText("alive");
+    const [{ y }, screen] = [await chart.boundingBox(), await page.context().newCDPSession(page)];
+    for (const [type, x] of [["touchStart", 150], ["touchMove", 200], ["touchMove", 250], ["touchEnd"]]) {
+      await screen.send("Input.dispatchTouchEvent", { type, touchPoints: x ? [{ x, y: y + 40 }] : [] });
+    }
+    await expect(page).toHaveURL(/zoom=/);
+  });
+});
+
 test("a phone shows every tab and the knobs without scrolling sideways", async ({ playground, page }) => {
   await page.setViewportSize({ width: 320, height: 700 });
   await playground.open();

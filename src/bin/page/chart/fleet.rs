@@ -93,7 +93,7 @@ pub static FLEET: TimeChart = TimeChart {
             ("Active", mean(&[Phase::Active])),
             ("Billed", mean(&[Phase::Starting, Phase::Active, Phase::IdleBilled, Phase::StoppedBilled])),
             ("Peak", grouped(buckets.highest(&series.peak_alive))),
-            ("Cold requests", grouped(buckets.sum(&series.cold))),
+            ("Cold", grouped(buckets.sum(&series.cold))),
         ];
         figures.into_iter().chain(frame.dropped(buckets)).collect()
     },

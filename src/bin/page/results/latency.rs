@@ -51,8 +51,9 @@ fn figures(results: &Results) -> AnyView {
             .chain(latency.causes.parts().into_iter().take(causes_in(results).len()));
         view! { <tr><th scope="row"><Swatch option />{report.name.clone()}</th>{cells(times.map(spelled).collect())}</tr> }
     };
-    let causes =
-        ["= work", "+ sharing", "+ queue", "+ start-up", "+ backend"].into_iter().take(causes_in(results).len());
+    let causes = ["=\u{a0}work", "+\u{a0}sharing", "+\u{a0}queue", "+\u{a0}start-up", "+\u{a0}backend"]
+        .into_iter()
+        .take(causes_in(results).len());
     let headings = ["Served user requests", "Median", "95th", "99th", "Slowest", "Mean"].into_iter().chain(causes);
     let rows = results.reports.iter().enumerate().map(row).collect_view().into_any();
     table("Latency figures".into(), headings.map(String::from).collect(), rows)
