@@ -1,6 +1,8 @@
 //! One import, from its files to its scenario.
 
 use std::io::{self, Read};
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
 use serde_json::json;
 
@@ -69,10 +71,25 @@ pub fn import(
     choices: &Choices,
     progress: &dyn Fn(f64),
 ) -> Result<Imported, Stop> {
+    let work = pin!(import_with_pauses(inputs, base, choices, progress, async |_| {}));
+    match work.poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => result,
+        Poll::Pending => unreachable!("only a pause can wait"),
+    }
+}
+
+/// As [`import`], but awaits `pause` between rows, with the position of the input being read. A browser reads ahead then.
+pub async fn import_with_pauses(
+    inputs: Vec<Input<'_>>,
+    base: Option<Document>,
+    choices: &Choices,
+    progress: &dyn Fn(f64),
+    pause: impl AsyncFn(usize),
+) -> Result<Imported, Stop> {
     let total: u64 = inputs.iter().map(|input| input.size).sum();
     Problem::refuse_if(total > Meter::LIMIT, "", Meter::OVER_LIMIT)?;
     let (meter, mut tally, mut others, mut done) = (Meter::default(), Tally::new(choices), Others::default(), 0);
-    for Input { name, bytes, .. } in inputs {
+    for (index, Input { name, bytes, .. }) in inputs.into_iter().enumerate() {
         let file = Watched(bytes, |count| {
             let hundredths = |bytes: u64| (100 * bytes / total.max(1)).min(100);
             done += count;
@@ -81,9 +98,10 @@ pub fn import(
             }
             Ok(())
         });
-        let read =
-            others.take(&name, file).and_then(|log| log.map_or(Ok(()), |log| logs::read(log, &meter, &mut tally)));
-        read.map_err(|stop| in_file(&name, stop))?;
+        let in_file = |stop| in_file(&name, stop);
+        if let Some(log) = others.take(&name, file).map_err(in_file)? {
+            logs::read(log, &meter, async || pause(index).await, &mut tally).await.map_err(in_file)?;
+        }
     }
     let (recording, Others { configs, scenario, trace }) = (tally.finish()?, others);
     let is_empty = recording.is_none() && configs.is_empty() && scenario.is_none() && trace.is_none();

@@ -16,5 +16,5 @@ mod takes;
 
 pub use choices::{Choices, Question, Stop, Topic};
 #[cfg(feature = "import")]
-pub use files::{Imported, Input, import};
+pub use files::{Imported, Input, import, import_with_pauses};
 pub use preview::{Comparison, Figures, Gaps, Preview, Timing};

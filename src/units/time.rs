@@ -89,6 +89,11 @@ impl Time {
         Self(self.0 / step.0 * step.0)
     }
 
+    /// To the nearest multiple, with halves going up.
+    pub fn round_to(self, step: Self) -> Self {
+        Self((self.0 + step.0 / 2).div_euclid(step.0) * step.0)
+    }
+
     /// To three digits, in the unit that reads best: `130 ms`, `3.9 s`.
     pub fn rounded(self) -> String {
         let fits = |&&(unit, _): &&(Self, _)| self >= if unit == Self::SECOND { Self(999_500) } else { unit * 2 };

@@ -122,3 +122,25 @@ test("exact times outlive a reload and a save, and a link falls back on the prof
   await apply(playground);
   expect(await playground.reports()).toEqual(exact);
 });
+
+for (const streams of [true, false]) {
+  test(`a file of many pieces is read as on the command line, ${streams ? "with" : "without"} streams`, async ({
+    playground,
+    page,
+  }, info) => {
+    // The long rows outrun the reading ahead, so the importer goes back and forth between its two ways to read.
+    const row = (index) => `${1_930_000_000 + index * index},/${"x".repeat(index % 1000 ? 5000 : 4e6)}\n`;
+    const path = info.outputPath("long.csv");
+    writeFileSync(path, `time,path\n${Array.from({ length: 3000 }, (_, index) => row(index + 1)).join("")}`);
+    if (!streams) {
+      await page.context().route(/importer\.js/, async (route) => {
+        const body = `delete self.ReadableStreamBYOBReader;${readFileSync("dist/importer.js", "utf8")}`;
+        await route.fulfill({ body, contentType: "text/javascript" });
+      });
+    }
+    await playground.open();
+    await pick(playground, path);
+    await expect(fact(page, "Read")).toHaveText("3,000 requests from 3,000 rows");
+    expect(tepid(["import", path])).toContain(await fact(page, "As a link").textContent());
+  });
+}

@@ -1,21 +1,20 @@
 //! A file that the user chose, read a piece at a time.
+//!
+//! The parsers read synchronously, and so must wait for each piece. Where they can pause, a stream reads ahead while
+//! they work, which saves a quarter of a large import's time.
 
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use js_sys::{Array, ArrayBuffer, Uint8Array};
-use wasm_bindgen::JsValue;
-use web_sys::{File, FileReaderSync, MessageChannel};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, File, FileReaderSync, MessageChannel, ReadableStreamByobReader, ReadableStreamReadResult};
 
 /// Each piece is a round trip to the browser. Smaller ones are slower, and larger ones take memory.
-const PIECE_BYTES: f64 = 12.0 * 1024.0 * 1024.0;
-
-pub struct FileBytes {
-    pub file: File,
-    reader: FileReaderSync,
-    /// What is left of the latest piece, which ends at `position`.
-    piece: Uint8Array,
-    position: f64,
-}
+const PIECE_BYTES: f64 = (6 << 20) as f64;
+/// More than the parsers take between two pauses.
+const AHEAD_BYTES: u32 = 1 << 20;
 
 /// The garbage collector lets over 100 MB of pieces pile up. One that is sent to a closed port is freed at once.
 fn free(piece: &ArrayBuffer) -> Result<(), JsValue> {
@@ -26,29 +25,78 @@ fn free(piece: &ArrayBuffer) -> Result<(), JsValue> {
     Ok(())
 }
 
-impl FileBytes {
-    pub fn new(file: File) -> Result<Self, JsValue> {
-        Ok(Self { file, reader: FileReaderSync::new()?, piece: Uint8Array::new_with_length(0), position: 0.0 })
+struct Stream {
+    reader: ReadableStreamByobReader,
+    /// Each read fills it again, so none is left as garbage.
+    buffer: ArrayBuffer,
+}
+
+impl Stream {
+    fn new(blob: &Blob) -> Result<Self, JsValue> {
+        Ok(Self { reader: ReadableStreamByobReader::new(&blob.stream())?, buffer: ArrayBuffer::new(2 * AHEAD_BYTES) })
     }
 
-    fn fetch_piece(&mut self) -> Result<(), JsValue> {
-        free(&self.piece.buffer())?;
-        let piece = self.file.slice_with_f64_and_f64(self.position, self.position + PIECE_BYTES)?;
-        self.piece = Uint8Array::new(&self.reader.read_as_array_buffer(&piece)?.into());
-        self.position += f64::from(self.piece.length());
-        Ok(())
+    async fn next(&mut self) -> Option<Uint8Array> {
+        let result = self.reader.read_with_array_buffer_view(&Uint8Array::new(&self.buffer)).await.ok()?;
+        let bytes: Uint8Array = result.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into().ok()?;
+        self.buffer = bytes.buffer();
+        (bytes.length() > 0).then_some(bytes)
     }
 }
 
-impl Read for FileBytes {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.piece.length() == 0 {
-            let unreadable = io::Error::other(format!("the browser could not read {}", self.file.name()));
-            self.fetch_piece().map_err(|_| unreadable)?;
+pub struct FileBytes {
+    pub file: File,
+    /// What has been fetched and not yet read. It ends at `position`.
+    fetched: RefCell<VecDeque<u8>>,
+    position: Cell<f64>,
+    /// It stands at `position`.
+    stream: Cell<Option<Stream>>,
+    /// The stream has ended or failed, or this browser has none. Waiting for a piece tells which.
+    has_streamed: Cell<bool>,
+}
+
+impl FileBytes {
+    pub fn new(file: File) -> Self {
+        let (fetched, position, stream, has_streamed) = Default::default();
+        Self { file, fetched, position, stream, has_streamed }
+    }
+
+    fn add(&self, bytes: &Uint8Array) {
+        self.fetched.borrow_mut().extend(bytes.to_vec());
+        self.position.update(|position| position + f64::from(bytes.length()));
+    }
+
+    fn wait_for_piece(&self) -> Result<(), JsValue> {
+        self.stream.take().inspect(|stream| drop(stream.reader.cancel()));
+        // An import may have thousands of files, and those that have ended must hold no memory.
+        self.fetched.take();
+        let piece = self.file.slice_with_f64_and_f64(self.position.get(), self.position.get() + PIECE_BYTES)?;
+        let piece = FileReaderSync::new()?.read_as_array_buffer(&piece)?;
+        self.add(&Uint8Array::new(&piece));
+        free(&piece)
+    }
+
+    async fn stream_once(&self) -> Option<()> {
+        let rest = || self.file.slice_with_f64(self.position.get()).ok().filter(|rest| rest.size() > 0.0);
+        let mut stream = self.stream.take().or_else(|| Stream::new(&rest()?).ok())?;
+        self.add(&stream.next().await?);
+        self.stream.set(Some(stream));
+        Some(())
+    }
+
+    pub async fn read_ahead(&self) {
+        while !self.has_streamed.get() && self.fetched.borrow().len() < AHEAD_BYTES as usize {
+            self.has_streamed.set(self.stream_once().await.is_none());
         }
-        let (left, count) = (self.piece.length(), self.piece.length().min(buffer.len() as u32));
-        self.piece.subarray(0, count).copy_to(&mut buffer[..count as usize]);
-        self.piece = self.piece.subarray(count, left);
-        Ok(count as usize)
+    }
+}
+
+impl Read for &FileBytes {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.fetched.borrow().is_empty() {
+            let unreadable = |_| io::Error::other(format!("the browser could not read {}", self.file.name()));
+            self.wait_for_piece().map_err(unreadable)?;
+        }
+        self.fetched.borrow_mut().read(buffer)
     }
 }

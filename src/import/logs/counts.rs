@@ -32,9 +32,7 @@ impl Counts {
     fn step(&self) -> Option<Time> {
         let mut tally: BTreeMap<Time, u32> = BTreeMap::new();
         for (earlier, later) in self.by_time.keys().zip(self.by_time.keys().skip(1)) {
-            *tally
-                .entry((*later - *earlier + Time(500_000)).round_down_to(Time::SECOND).max(Time::SECOND))
-                .or_default() += 1;
+            *tally.entry((*later - *earlier).round_to(Time::SECOND).max(Time::SECOND)).or_default() += 1;
         }
         let commonest = *tally.iter().rev().max_by_key(|(_, count)| **count)?.0;
         let divides_all = |step: &Time| tally.keys().all(|distance| distance.0 % step.0 == 0);
@@ -73,7 +71,7 @@ impl Counts {
         let rows = self.by_time.into_iter().map(|(at, value)| {
             total += value * factor;
             let before = std::mem::replace(&mut given, (total + 0.500_001) as u64);
-            (first + (at - first + Time(step.0 / 2)).round_down_to(step), given - before)
+            (first + (at - first).round_to(step), given - before)
         });
         tally.add_counts(step, &rows.collect::<Vec<_>>())
     }

@@ -24,7 +24,13 @@ pub fn recognises(head: &str) -> bool {
     head.strip_prefix('[').map_or(head, str::trim_start).starts_with(['{', ']'])
 }
 
-pub fn read(mut text: impl BufRead, head: &str, meter: &Meter, tally: &mut Tally) -> Result<(), Stop> {
+pub async fn read(
+    mut text: impl BufRead,
+    head: &str,
+    meter: &Meter,
+    pause: impl AsyncFn(),
+    tally: &mut Tally<'_>,
+) -> Result<(), Stop> {
     let rows = Rows::new("JSON records", Clock::Calendar, tally)?;
     let mut reader = Reader {
         rows,
@@ -37,12 +43,13 @@ pub fn read(mut text: impl BufRead, head: &str, meter: &Meter, tally: &mut Tally
     };
     let is_record = |line: &str| line.starts_with('{') && serde_json::from_str::<IgnoredAny>(line).is_ok();
     if head.trim_start().lines().take(2).any(is_record) && !head.trim_start().starts_with('[') {
-        each_line(text, meter, |line| {
+        each_line(text, meter, pause, |line| {
             if Records(&mut reader).deserialize(&mut serde_json::Deserializer::from_str(line)).is_err() {
                 reader.rows.tally.skip("not valid JSON");
             }
             reader.stop.take().map_or(Ok(()), Err)
-        })?;
+        })
+        .await?;
     } else {
         while let Some(&next) = text.fill_buf()?.first() {
             if next.is_ascii_whitespace() || next == b',' {

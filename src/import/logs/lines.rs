@@ -14,14 +14,15 @@ use crate::units::Time;
 /// How far into a line the time of a report is looked for.
 const MOST_WORDS: usize = 64;
 
-pub fn read(text: impl BufRead, meter: &Meter, tally: &mut Tally) -> Result<(), Stop> {
-    each_line(text, meter, |line| match parse(line) {
+pub async fn read(text: impl BufRead, meter: &Meter, pause: impl AsyncFn(), tally: &mut Tally<'_>) -> Result<(), Stop> {
+    each_line(text, meter, pause, |line| match parse(line) {
         Some(request) => tally.add(request),
         None => {
             tally.skip(NOT_A_REQUEST);
             Ok(())
         }
     })
+    .await
 }
 
 pub fn parse(line: &str) -> Option<Request<'_>> {

@@ -28,8 +28,8 @@ use super::Stop;
 /// The start of a file, from which its format is told.
 const HEAD_BYTES: u64 = 256 << 10;
 
-/// Adds one file to `tally`. It may be gzipped.
-pub fn read(file: impl Read, meter: &Meter, tally: &mut Tally) -> Result<(), Stop> {
+/// Adds one file to `tally`. It may be gzipped. `pause` is awaited between rows, except in a JSON array.
+pub async fn read(file: impl Read, meter: &Meter, pause: impl AsyncFn(), tally: &mut Tally<'_>) -> Result<(), Stop> {
     let mut text = source::text_of(file, meter)?;
     let mut bytes = Vec::new();
     text.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)?;
@@ -45,12 +45,12 @@ pub fn read(file: impl Read, meter: &Meter, tally: &mut Tally) -> Result<(), Sto
         return Err(Stop::because("its lines end in a bare carriage return; save it with LF or CRLF line ends"));
     }
     if json::recognises(&head) {
-        json::read(text, &head, meter, tally)?;
+        json::read(text, &head, meter, pause, tally).await?;
     } else {
         let has_lines = whole_lines.lines().any(|line| lines::parse(line).is_some());
         match Layout::find(whole_lines).filter(|layout| !has_lines || layout.has_known_header()) {
-            Some(layout) => table::read(text, &layout, meter, tally)?,
-            None if has_lines => lines::read(text, meter, tally)?,
+            Some(layout) => table::read(text, &layout, meter, pause, tally).await?,
+            None if has_lines => lines::read(text, meter, pause, tally).await?,
             None => return Err(unrecognised(&head)),
         }
     }

@@ -79,8 +79,7 @@ impl Sorter {
     pub fn merge(self, is_counts: bool) -> Option<(Trace, [Time; 3])> {
         let (step, (first, last)) = (self.runs.iter().filter_map(|run| run.step).min()?, self.ends?);
         let phase = if is_counts { first } else { Time::ZERO };
-        let nearest =
-            move |at: Time, step: Time| phase + Time((at - phase + Time(step.0 / 2)).0.div_euclid(step.0) * step.0);
+        let nearest = move |at: Time, step: Time| phase + (at - phase).round_to(step);
         let stream = |Run { origin, trace, step: own }: Run| -> Box<dyn Iterator<Item = (Time, u64)>> {
             let own = own.unwrap_or(step);
             let counts = trace.counts().map(move |(at, count)| (nearest(origin + at, own), count));

@@ -63,13 +63,15 @@ pub fn lossy(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 }
 
 /// Calls `take` with each line that is not blank.
-pub fn each_line(
+pub async fn each_line(
     mut text: impl BufRead,
     meter: &Meter,
+    pause: impl AsyncFn(),
     mut take: impl FnMut(&str) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     let mut straddling = Vec::new();
     loop {
+        pause().await;
         let buffer = text.fill_buf()?;
         let whole = memchr::memrchr(b'\n', buffer).unwrap_or(0);
         take_lines(&buffer[..whole], &mut take)?;

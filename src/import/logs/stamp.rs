@@ -151,7 +151,7 @@ impl Clock {
                 let stamp = whole_and_fraction(cell).and_then(|(whole, fraction)| {
                     // A spreadsheet's fraction of a day stands for a whole second.
                     let step = if unit >= Time::DAY { Time::SECOND } else { Time(1) };
-                    let part = (unit.scaled(fraction) + Time(step.0 / 2)).round_down_to(step);
+                    let part = unit.scaled(fraction).round_to(step);
                     let units = Time(whole.checked_mul(unit.0).filter(|micros| *micros < 1 << 53)?);
                     Some(Stamp { at: since + units + part, is_utc: false })
                 });

@@ -32,7 +32,13 @@ fn meanings(layout: &Layout, time: &TimeColumn) -> (Meaning, Vec<(usize, Meaning
     )
 }
 
-pub fn read(text: impl Read, layout: &Layout, meter: &Meter, tally: &mut Tally) -> Result<(), Stop> {
+pub async fn read(
+    text: impl Read,
+    layout: &Layout,
+    meter: &Meter,
+    pause: impl AsyncFn(),
+    tally: &mut Tally<'_>,
+) -> Result<(), Stop> {
     let time = TimeColumn::choose(layout, &mut tally.decisions)?;
     let amounts = if layout.is_cloud_front { Vec::new() } else { count_columns(layout, &time, &mut tally.decisions)? };
     let (of_time, mut others) = meanings(layout, &time);
@@ -50,6 +56,7 @@ pub fn read(text: impl Read, layout: &Layout, meter: &Meter, tally: &mut Tally) 
     let (mut title_rows, mut has_ended) = (layout.title.len(), false);
     while reader.read_byte_record(&mut record).map_err(std::io::Error::from)? {
         meter.end_row();
+        pause().await;
         let cell = |column: usize| lossy(record.get(column).unwrap_or_default().trim_ascii());
         if (0..record.len()).all(|column| cell(column).trim().is_empty()) {
             continue;
