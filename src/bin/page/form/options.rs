@@ -4,9 +4,11 @@ use leptos::prelude::*;
 use serde_json::{Value, json};
 use tepid::knob::Problem;
 use tepid::scenario::{Document, Field, MAX_OPTIONS, Part, Scope, Variant};
+use tepid::units::Time;
 
 use super::control::Place;
 use super::{PlatformSelect, controls, knob_entry};
+use crate::browser::after;
 use crate::chart::Swatch;
 use crate::state::State;
 use crate::widgets::{Entry, Select};
@@ -92,16 +94,22 @@ fn OptionCard(index: usize) -> impl IntoView {
 #[component]
 fn AddChange(place: Place, variant: Memo<Variant>) -> impl IntoView {
     const OTHER_PLATFORM: &str = "platform.kind";
-    let entries = Signal::derive(move || {
-        let mut entries: Vec<_> = changeable(&place.seen.read()).iter().map(knob_entry).collect();
+    let unchanged = |seen: &Document, variant: &Variant| {
+        let mut entries: Vec<_> = changeable(seen).iter().map(knob_entry).collect();
         if let Some(at) = entries.iter().position(|entry| entry.value.starts_with("platform.")) {
             entries.insert(
                 at,
                 Entry { group: entries[at].group.clone(), ..Entry::new(OTHER_PLATFORM, "Another platform") },
             );
         }
-        entries.retain(|entry| variant.read().value_at(&entry.value).is_none());
+        entries.retain(|entry| variant.value_at(&entry.value).is_none());
         entries
+    };
+    // These menus are most of the form's elements, so each is filled in a task of its own.
+    let entries = RwSignal::new(Vec::new());
+    Effect::new(move || {
+        let (seen, variant) = (place.seen.get(), variant.get());
+        after(Time::ZERO, move || drop(entries.try_set(unchanged(&seen, &variant))));
     });
     let on_pick = move |path: String| {
         let seen = place.seen.get_untracked();

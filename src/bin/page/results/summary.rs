@@ -1,10 +1,9 @@
 //! The verdict, and the options side by side.
 
-use std::collections::BTreeSet;
-
 use leptos::prelude::*;
 use tepid::report::Report;
 use tepid::scenario::gallery;
+use tepid::sort::sort_by;
 use tepid::study::{Finding, comparison};
 
 use super::{has_results, headings, sentence, tabs};
@@ -59,8 +58,10 @@ pub fn Headline() -> impl IntoView {
         doubt().map_or_else(|| first_detail.get(), |verdict| verdict.detail) + &flip
     };
     let warnings = move || {
-        let all: BTreeSet<String> =
+        let mut all: Vec<String> =
             state.with_results(|it| it.reports.iter().flat_map(|report| report.warnings.clone()).collect());
+        sort_by(&mut all, Ord::cmp);
+        all.dedup();
         all.into_iter().map(|warning| view! { <p class="notice">{warning}</p> }).collect_view()
     };
     view! {

@@ -36,8 +36,13 @@ pub fn Select(
     let entries = Memo::new(move |_| entries.get());
     let is_chosen = move |value: &str| chosen.is_some_and(|chosen| *chosen.read() == value);
     let option = move |entry: &Entry| {
-        let value = entry.value.clone();
-        view! { <option value=value.clone() prop:selected=move || is_chosen(&value)>{entry.label.clone()}</option> }
+        let (value, label) = (entry.value.clone(), entry.label.clone());
+        // A menu of actions can be long, and needs no effect for each entry.
+        match chosen {
+            Some(_) => view! { <option value=value.clone() prop:selected=move || is_chosen(&value)>{label}</option> }
+                .into_any(),
+            None => view! { <option value=value>{label}</option> }.into_any(),
+        }
     };
     let groups = move || {
         let entries = entries.read();
