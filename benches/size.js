@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { launchOptions, serveSite } from "../tests/browser/site.js";
 
-const LIMIT_KB = 1285;
+const LIMIT_KB = 785;
 /** The page fetches these in the background. They are held back here, so a result that needed them would never come. */
 const LATER = /\/(split_|chunk_)\w+\.wasm$/;
 
