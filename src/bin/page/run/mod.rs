@@ -132,13 +132,11 @@ impl Runner {
                 _ => Activity::Running,
             }
         });
+        let may_rebuild_form =
+            self.state.last_control.read_value().is_empty() && self.state.results.read_untracked().is_some();
         match patience.filter(|(_, left)| *left > Time::ZERO) {
-            // Opening a scenario rebuilds the form in this task, which busy workers would stretch on a small machine.
-            None if self.state.last_control.read_value().is_empty()
-                && self.state.results.read_untracked().is_some() =>
-            {
-                after(Time::ZERO, move || self.start_next())
-            }
+            // Opening a scenario rebuilds the form in this task, which busy workers would stretch.
+            None if may_rebuild_form && pool::takes_every_core() => after(Time::ZERO, move || self.start_next()),
             None => self.start_next(),
             Some(_) if was_waiting => {}
             Some((id, left)) => after(left, move || {

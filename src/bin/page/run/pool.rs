@@ -10,6 +10,15 @@ use crate::import::traces;
 
 const MAX_WORKERS: usize = 4;
 
+fn cores() -> usize {
+    leptos::prelude::window().navigator().hardware_concurrency() as usize
+}
+
+/// Whether busy workers leave no core for the page.
+pub fn takes_every_core() -> bool {
+    cores() <= MAX_WORKERS
+}
+
 #[derive(Clone)]
 pub struct Pool {
     members: Rc<RefCell<Vec<Option<Bridge>>>>,
@@ -19,8 +28,7 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(on_reply: impl Fn(Result<Reply, String>) + 'static) -> Self {
-        let cores = leptos::prelude::window().navigator().hardware_concurrency() as usize;
-        let members = (0..cores.clamp(1, MAX_WORKERS)).map(|_| None).collect();
+        let members = (0..cores().clamp(1, MAX_WORKERS)).map(|_| None).collect();
         Self { members: Rc::new(RefCell::new(members)), on_reply: Rc::new(on_reply) }
     }
 
