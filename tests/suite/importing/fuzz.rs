@@ -1,6 +1,6 @@
 //! Damaged copies of good input, which each parser must read or refuse without a panic.
 //!
-//! For a longer search, set `TEPID_FUZZ` to how many times as many cases to try.
+//! For a longer search, set `TEPID_FUZZ` to the number of cases for each parser.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -52,9 +52,9 @@ fn damage(bytes: &mut Vec<u8>, seeds: &[Vec<u8>], random: &mut Random) {
 
 /// `parse` says whether it took the input. Both outcomes must occur, or the cases reach too little.
 fn fuzz(seeds: &[Vec<u8>], cases: u64, parse: impl Fn(&[u8], &mut Random) -> bool) {
-    let times = std::env::var("TEPID_FUZZ").map_or(1, |times| times.parse().expect("TEPID_FUZZ is a number"));
+    let cases = std::env::var("TEPID_FUZZ").map_or(cases, |cases| cases.parse().expect("TEPID_FUZZ is a number"));
     let (mut outcomes, mut panics) = ([0; 2], Vec::new());
-    for case in 0..cases * times {
+    for case in 0..cases {
         let mut random = StreamKey::new(case).stream();
         let mut bytes = pick(seeds, &mut random).clone();
         (0..=below(4, &mut random)).for_each(|_| damage(&mut bytes, seeds, &mut random));
