@@ -28,9 +28,13 @@ export async function repeat(measure) {
   return results;
 }
 
-/** A fresh page with its opening scenario drawn. */
-export async function openPage() {
+/**
+ * A fresh page with its opening scenario drawn.
+ * @param {number} [workers] By default, as many as it likes.
+ */
+export async function openPage(workers) {
   const page = await browser.newPage();
+  if (workers) await page.addInitScript(`Object.defineProperty(navigator, "hardwareConcurrency", {value: ${workers}})`);
   await page.goto(site.url);
   await page.waitForSelector("body[data-status=done]");
   await page.waitForSelector(".stand-in", { state: "detached" });
@@ -39,7 +43,7 @@ export async function openPage() {
 
 /**
  * Makes one edit, and times it until the result is drawn. Runs in the page.
- * @param {({fragment: string} | {slider: string, position: number}) & {until?: string}} edit `until` is a status.
+ * @param {({fragment: string} | {click: string} | {slider: string, position: number}) & {until?: string}} edit `until` is a status.
  * @returns {Promise<{ms: number, longestTaskMs: number}>} Browsers report only tasks over 50 ms.
  */
 export function timeEdit(edit) {
@@ -60,6 +64,9 @@ export function timeEdit(edit) {
     status.observe(document.body, { attributeFilter: ["data-status"] });
     if ("fragment" in edit) {
       location.hash = edit.fragment;
+    } else if ("click" in edit) {
+      const buttons = [...document.querySelectorAll("button")];
+      buttons.find((button) => button.textContent === edit.click)?.click();
     } else {
       const slider = /** @type {HTMLInputElement} */ (document.querySelector(`[aria-label="${edit.slider}"]`));
       slider.value = String(edit.position);
@@ -69,14 +76,18 @@ export function timeEdit(edit) {
 }
 
 /**
- * From putting a scenario's link in the address bar of a fresh page until its result is drawn.
+ * From putting a scenario's link in the address bar of a fresh page until its result is drawn. With `clicks`, which name
+ * buttons, it is the last of those that is timed.
  * @param {string} scenario YAML or JSON.
+ * @param {{clicks?: string[], workers?: number}} options
  */
-export async function timeInPage(scenario) {
+export async function timeInPage(scenario, { clicks = [], workers } = {}) {
   const fragment = tepid(["link", "-"], scenario);
   const runs = await repeat(async () => {
-    const page = await openPage();
-    const timing = await page.evaluate(timeEdit, { fragment });
+    const page = await openPage(workers);
+    let timing = await page.evaluate(timeEdit, { fragment });
+    for (const click of clicks.slice(0, -1)) await page.getByText(click, { exact: true }).click();
+    for (const click of clicks.slice(-1)) timing = await page.evaluate(timeEdit, { click });
     const bytes = Number(await page.getAttribute("body", "data-worker-bytes"));
     await page.close();
     return { ...timing, bytes };

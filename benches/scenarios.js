@@ -44,3 +44,12 @@ export const PAIRS = [
     scenario(APP_ENGINE, { duration: "365d", rate: "100/365d" }),
   ],
 ];
+
+/** What the studies are timed on, as YAML: about 17,000 requests an option. */
+export const STUDIED = `
+duration: 1d
+free_tier: false
+traffic: [{name: users, shape: daily, rate: 12/m}]
+app: {duration: {p50: 150ms, p99: 900ms}, startup: 5s}
+platform: {kind: cloud-run}
+options: [{name: Do nothing}, {name: Resident, set: {warm.resident: 1}}, {name: Ping, set: {warm.cron.every: 4m}}]`;

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { cpus } from "node:os";
+import { tepid } from "../tests/browser/site.js";
 import {
   browser,
   close,
@@ -16,7 +17,7 @@ import {
   timeEdit,
   timeInPage,
 } from "./harness.js";
-import { OTHER_PLATFORMS, PAIRS } from "./scenarios.js";
+import { OTHER_PLATFORMS, PAIRS, STUDIED } from "./scenarios.js";
 
 const HAS_BASELINE = ["busy-lambda", "sparse-lambda"];
 const SLIDER_STEPS = 21;
@@ -78,17 +79,67 @@ async function slider() {
   printRow("Start-up time", ...spelled, spelledTask(Math.max(...steps.map((step) => step.longestTaskMs))));
 }
 
+/**
+ * The scenario as it is, and over ten times its span.
+ * @param {string} scenario
+ */
+function atBothSizes(scenario) {
+  return [scenario, scenario.replace(/^duration: \d+/m, "$&0")];
+}
+
+/** @param {{ms: number, longestTaskMs: number}[]} timings */
+function spelledTimings(timings) {
+  const longest = Math.max(...timings.map((timing) => timing.longestTaskMs));
+  return [...timings.map(({ ms }) => `${ms.toFixed(0)} ms`), spelledTask(longest)];
+}
+
 async function gallery() {
-  printHead("Example", "Requests, all options", "Link to result", "Longest task");
-  // The page has the opening scenario's result already.
-  for (const [name, scenario] of scenariosIn("www/scenarios").filter(([name]) => name !== "resident-or-cron")) {
-    const { ms, longestTaskMs } = await timeInPage(scenario);
-    printRow(name, requestsIn(scenario).toLocaleString("en"), `${ms.toFixed(0)} ms`, spelledTask(longestTaskMs));
+  printHead("Example", "Requests, all options", "Link to result", "Ten times the span", "Longest task");
+  for (const [name, scenario] of scenariosIn("www/scenarios")) {
+    // The page has the opening scenario's result already, but not with another seed.
+    const [own, longer] = atBothSizes(`${scenario.replace(/^seed: .*$/m, "")}\nseed: 2`);
+    printRow(
+      name,
+      requestsIn(own).toLocaleString("en"),
+      ...spelledTimings([await timeInPage(own), await timeInPage(longer)]),
+    );
   }
 }
 
+/** The buttons to click, and the command that does the same. */
+const ACTIONS = [
+  { name: "Zoom to a cold start", clicks: ["Find a cold start"] },
+  { name: "Savings", clicks: ["Savings"], command: ["why", "-"] },
+  { name: "Sweep", clicks: ["Explore a knob"], command: ["sweep", "-", "traffic.users.rate"] },
+  { name: "Search", clicks: ["Find the best setup", "Search"], command: ["optimize", "-"] },
+  { name: "How sure", clicks: ["How sure"], command: ["sure", "-"] },
+];
+
+async function actions() {
+  printHead("Action", "Page", "Ten times the span", "Longest task", "Command line", "Ten times the span");
+  const sizes = atBothSizes(STUDIED);
+  for (const { name, clicks, command } of ACTIONS) {
+    const inPage = [await timeInPage(sizes[0], { clicks }), await timeInPage(sizes[1], { clicks })];
+    const native = sizes.map((scenario) => {
+      const start = performance.now();
+      return command && tepid(command, scenario) ? `${(performance.now() - start).toFixed(0)} ms` : "–";
+    });
+    printRow(name, ...spelledTimings(inPage), ...native);
+  }
+}
+
+async function workers() {
+  printHead("Search", "One worker", "Two workers", "One ÷ two");
+  const [scenario, clicks] = [atBothSizes(STUDIED)[1], ["Find the best setup", "Search"]];
+  const [one, two] = [
+    await timeInPage(scenario, { clicks, workers: 1 }),
+    await timeInPage(scenario, { clicks, workers: 2 }),
+  ];
+  printRow("Ten times the span", `${one.ms.toFixed(0)} ms`, `${two.ms.toFixed(0)} ms`, (one.ms / two.ms).toFixed(2));
+}
+
 /** @type {Record<string, () => Promise<void>>} */
-const TABLES = { workloads, platforms, scaling, slider, gallery };
+const TABLES = { workloads, platforms, scaling, slider, gallery, actions, workers };
 
 try {
   console.log(`${cpus()[0].model}, ${cpus().length} cores, Chromium ${browser.version()}; medians of ${REPEATS}`);

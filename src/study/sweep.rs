@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::lab::{Lab, Subject, Trial};
+use super::lab::{Lab, Subject, Trial, Tried};
 use super::verdict::winner;
 use crate::knob::{Knob, Problem, unknown};
 use crate::report::Report;
@@ -11,6 +11,8 @@ use crate::scenario::{Document, Field, Scenario, Scope};
 
 const POINTS_ON_A_LINE: usize = 14;
 const POINTS_ON_A_MAP_SIDE: usize = 8;
+/// Enough to keep every worker busy.
+const TRIALS_AT_ONCE: usize = 8;
 /// A sweep leaves out values with more requests than this, unless the scenario itself has nearly as many.
 const MAX_REQUESTS_A_POINT: f64 = 2e6;
 
@@ -152,25 +154,34 @@ impl Axis {
     }
 }
 
-impl Sweep {
-    async fn measure(&mut self, lab: &impl Lab, document: &Document, at: Vec<Stop>) -> Result<(), Problem> {
-        let mut document = document.clone();
-        self.axes.iter().zip(&at).for_each(|(axis, stop)| apply(&mut document, &axis.path, &stop.value));
-        let variants =
-            Some(document.variants()?).filter(|it| !it.is_empty()).unwrap_or_else(|| vec![Default::default()]);
-        let seeds = 0..Scenario::read(&document).map_or(1, |scenario| crate::report::pooled_runs(&scenario));
-        let tried =
-            lab.run(variants.iter().map(|variant| Trial::new(&document, variant, seeds.clone())).collect()).await?;
+impl Point {
+    fn of(at: &[Stop], tried: &[Tried]) -> Self {
         let (positions, reports): (Vec<usize>, Vec<Report>) =
             tried.iter().enumerate().filter_map(|(index, it)| Some((index, it.clone().ok()?))).unzip();
-        let winner = winner(&reports).map(|best| positions[best]);
         let figures = |report: &Report| Figures {
             cost: report.runs.cost(),
             latency_ms: report.runs.latency_ms,
             cold_share: report.runs.cold_share,
             met: report.target.met,
         };
-        self.points.push(Point { at, options: tried.iter().map(|it| it.as_ref().ok().map(figures)).collect(), winner });
+        let options = tried.iter().map(|it| it.as_ref().ok().map(figures)).collect();
+        Self { at: at.to_vec(), options, winner: winner(&reports).map(|best| positions[best]) }
+    }
+}
+
+impl Sweep {
+    async fn measure(&mut self, lab: &impl Lab, document: &Document, places: &[Vec<Stop>]) -> Result<(), Problem> {
+        let mut trials = Vec::new();
+        for at in places {
+            let mut document = document.clone();
+            self.axes.iter().zip(at).for_each(|(axis, stop)| apply(&mut document, &axis.path, &stop.value));
+            let variants =
+                Some(document.variants()?).filter(|it| !it.is_empty()).unwrap_or_else(|| vec![Default::default()]);
+            let seeds = 0..Scenario::read(&document).map_or(1, |scenario| crate::report::pooled_runs(&scenario));
+            trials.extend(variants.iter().map(|variant| Trial::new(&document, variant, seeds.clone())));
+        }
+        let tried = lab.run(trials).await?;
+        self.points.extend(places.iter().zip(tried.chunks(self.options.len())).map(|(at, it)| Point::of(at, it)));
         Ok(())
     }
 
@@ -206,7 +217,7 @@ impl Sweep {
     }
 }
 
-/// Sweeps one knob or two. `show` gets the sweep so far after each point.
+/// Sweeps one knob or two. `show` gets the sweep so far.
 pub async fn sweep(
     lab: &impl Lab,
     document: &Document,
@@ -227,14 +238,14 @@ pub async fn sweep(
     let options = subject.variants.iter().map(|variant| variant.name.clone()).collect();
     let mut sweep = Sweep { axes, options, points: Vec::new(), break_evens: Vec::new() };
     let total = grid.len();
-    for at in grid {
-        sweep.measure(lab, document, at).await?;
+    for places in grid.chunks(TRIALS_AT_ONCE.div_ceil(sweep.options.len())) {
+        sweep.measure(lab, document, places).await?;
         lab.progress(sweep.points.len() as f64 / total as f64);
         show(&sweep);
     }
     if let [only] = &full[..] {
         while let Some(stop) = sweep.undecided(&only.stops).filter(|_| sweep.points.len() < 2 * POINTS_ON_A_LINE) {
-            sweep.measure(lab, document, vec![stop]).await?;
+            sweep.measure(lab, document, &[vec![stop]]).await?;
             sweep.points.sort_by(|a, b| a.at[0].magnitude.total_cmp(&b.at[0].magnitude));
         }
         sweep.axes[0].stops = sweep.points.iter().map(|point| point.at[0].clone()).collect();

@@ -73,12 +73,12 @@ impl Judge {
             (pessimistic(document, &candidate.variant), "at the pessimistic end of the assumptions"),
             (candidate.variant.clone(), "on other seeds"),
         ];
-        for ((variant, when), round) in checks.into_iter().zip(1..) {
-            let first = FRESH_SEEDS * round;
-            let Some(Ok(report)) = lab.run(vec![Trial::new(document, &variant, first..first + seeds.end)]).await?.pop()
-            else {
-                continue;
-            };
+        let trial = |((variant, _), round): (&(Variant, _), u32)| {
+            Trial::new(document, variant, FRESH_SEEDS * round..FRESH_SEEDS * round + seeds.end)
+        };
+        let tried = lab.run(checks.iter().zip(1..).map(trial).collect()).await?;
+        for ((_, when), tried) in checks.into_iter().zip(tried) {
+            let Ok(report) = tried else { continue };
             let strain = match self.budget {
                 // A budget bounds the expected bill, and this check is about staying warm.
                 Some(_) => ((report.runs.cold_share - candidate.report.runs.cold_share) / COLD_MARGIN).max(0.0),

@@ -76,13 +76,13 @@ impl Study {
     /// Outdates the result whenever anything that `inputs` reads changes. If `inputs` gives true and the study is
     /// short, it then runs again by itself.
     fn follow(self, inputs: impl Fn() -> bool + 'static) -> Self {
-        Effect::new(move || {
+        Effect::new(move |before: Option<()>| {
             let starts = inputs() && untrack(|| self.state.plan.read().is_ok() && self.takes() <= ASK_ABOVE);
             self.stop(Stage::Waiting);
             let turn = self.turn.get_value();
             if starts {
                 self.enter(Stage::Running);
-                after(SETTLE, move || {
+                after(before.map_or(Time::ZERO, |()| SETTLE), move || {
                     if self.turn.try_get_value() == Some(turn) {
                         self.start();
                     }
