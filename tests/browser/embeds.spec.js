@@ -158,10 +158,10 @@ test("ten embeds compute only once seen, and leave no workers", async ({ site, p
 test("an embed starts no long run by itself, and says when its link is broken", async ({ site, page, visit }) => {
   const long = tepid(
     ["link", "-"],
-    "{duration: 30d, traffic: [{shape: poisson, rate: 2000/s}], platform: {kind: lambda}}",
+    "{duration: 30d, traffic: [{shape: poisson, rate: 2000/s}], app: {leak: 1KiB}, platform: {kind: lambda}}",
   );
   await expect((await visit(frame(`${site.url}${long}&embed`))).getByRole("alert")).toContainText("may take");
-  expect(page.workers()).toEqual([]);
+  await expect.poll(() => page.workers().length).toBe(0);
   const broken = await visit(frame(`${site.url}${long.slice(0, -9)}&embed`));
   await expect(broken.getByRole("alert")).toContainText("cut short");
   await expect(broken.getByText("Open in Tepid")).toHaveAttribute("href", site.url + long.slice(0, -9));

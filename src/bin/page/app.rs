@@ -10,10 +10,12 @@ use crate::examples::Examples;
 use crate::form::{Form, SETTINGS};
 use crate::import::Import;
 use crate::later::{self, Later};
-use crate::results::{Answer, sentence};
+use crate::results::Answer;
 use crate::run::Runner;
 use crate::share::NewerEdition;
 use crate::state::{Activity, State};
+use crate::tabs::Tabs;
+use crate::widgets::sentence;
 use crate::{address, chart};
 
 #[component]
@@ -75,7 +77,7 @@ fn Workbench() -> impl IntoView {
                     <button on:click=move |_| state.open(gallery::opening())>"Open an example instead"</button>
                 </main>
             }.into_any(),
-            None => view! { <NewerEdition /><div class="workbench"><Answer /><Form /></div> }.into_any(),
+            None => view! { <NewerEdition /><div class="workbench"><Answer><Tabs /></Answer><Form /></div> }.into_any(),
         }}
     }
 }

@@ -9,9 +9,10 @@ use tepid::units::Time;
 use crate::browser::after;
 use crate::embed::Embedded;
 use crate::import::ImportDialog;
-use crate::results::any_tab;
+use crate::results::{Bills, ConfigToPaste, Latency, Why};
 use crate::share::Sharing;
 use crate::state::{Activity, State, Tab};
+use crate::studies::{Explore, FindBest, HowSure, WhyExpensive};
 
 /// The header's buttons wait no longer than this for a slow first run.
 const PATIENCE: Time = Time::seconds(1);
@@ -27,6 +28,19 @@ struct Views {
 #[wasm_split(rest, fallible, wasm_split_path = leptos::wasm_split)]
 fn rest() -> Result<Views, SplitLoaderError> {
     Ok(Views { tools: || view! { <ImportDialog /><Sharing /> }.into_any(), tab: any_tab })
+}
+
+fn any_tab(tab: Tab) -> AnyView {
+    match tab {
+        Tab::Why => view! { <Why /> }.into_any(),
+        Tab::Latency => view! { <Latency /> }.into_any(),
+        Tab::Bill => view! { <Bills /> }.into_any(),
+        Tab::Savings => view! { <WhyExpensive /> }.into_any(),
+        Tab::Explore => view! { <Explore /> }.into_any(),
+        Tab::Search => view! { <FindBest /> }.into_any(),
+        Tab::Sure => view! { <HowSure /> }.into_any(),
+        Tab::Config => view! { <ConfigToPaste /> }.into_any(),
+    }
 }
 
 #[wasm_split(embed, fallible, wasm_split_path = leptos::wasm_split)]

@@ -16,6 +16,7 @@ mod run;
 mod share;
 mod state;
 mod studies;
+mod tabs;
 mod widgets;
 mod worker;
 

@@ -11,6 +11,8 @@ use tepid::study::Verdict;
 use tepid::traffic::SpanStart;
 use tepid::units::Time;
 
+use crate::browser::focus;
+
 /// A stretch of the span.
 pub type Window = (Time, Time);
 
@@ -43,6 +45,10 @@ impl Tab {
             Self::Sure => "sure",
             Self::Config => "config",
         }
+    }
+
+    pub fn element_id(self) -> String {
+        format!("tab-{}", self.name())
     }
 
     pub fn label(self) -> &'static str {
@@ -196,6 +202,12 @@ impl State {
         let title = document.get("title").and_then(|title| title.as_str()).unwrap_or_default().to_lowercase();
         let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         if words.is_empty() { "scenario".into() } else { words.join("-").chars().take(50).collect() }
+    }
+
+    /// Opens a tab and takes the keyboard there.
+    pub fn go_to(self, tab: Tab) {
+        self.tab.set(tab);
+        focus(&tab.element_id());
     }
 
     /// Whether the results on screen, exact or estimated, are those of the scenario as it is now.

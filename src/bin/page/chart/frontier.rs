@@ -1,10 +1,9 @@
 //! Every setup that a search tried, by cost and latency.
 
 use tepid::study::search::Search;
-use tepid::units::Money;
+use tepid::units::{Money, spelled_ms};
 
 use super::Colour;
-use super::latency::spelled;
 use super::painter::{GUTTER, Paint, Painter};
 use super::scale::{Scale, latency_ticks, round_ticks};
 use super::sweep::dollars;
@@ -13,7 +12,7 @@ use crate::widgets::Rows;
 pub fn rows(search: &Search) -> Rows {
     let mut tried = search.tried.clone();
     tried.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let row = |(cost, latency)| vec![Money::from(cost).to_string(), spelled(latency)];
+    let row = |(cost, latency)| vec![Money::from(cost).to_string(), spelled_ms(latency)];
     [["Cost", "Latency"].map(String::from).into()].into_iter().chain(tried.into_iter().map(row)).collect()
 }
 
@@ -30,7 +29,7 @@ pub fn draw(search: &Search, painter: &Painter) {
     let x = Scale::linear((0.0, costs[costs.len() - 1]), (GUTTER + 8.0, painter.width - 8.0));
     let y = Scale::log((ticks[0], ticks[ticks.len() - 1]), (painter.height - 24.0, 9.0));
     let at = |&(cost, latency): &(f64, f64)| (x.pixel(cost), y.pixel(latency));
-    painter.grid(&y, &ticks, spelled);
+    painter.grid(&y, &ticks, spelled_ms);
     costs.iter().for_each(|cost| painter.axis_label(&dollars(*cost), x.pixel(*cost), painter.height - 10.0));
     painter.dashed_line((GUTTER, y.pixel(target)), (painter.width, y.pixel(target)), Colour::INK);
     let in_view = search.tried.iter().filter(|(cost, _)| *cost <= costs[costs.len() - 1]);

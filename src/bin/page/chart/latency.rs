@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use plotters::style::text_anchor::HPos;
 use tepid::sim::{Band, Column};
-use tepid::units::{Time, grouped, percent};
+use tepid::units::{grouped, percent, spelled_ms};
 
 use super::painter::{GUTTER, Paint, Painter};
 use super::scale::{Scale, latency_ticks, round_ticks};
@@ -20,10 +20,6 @@ const CAUSES: [(Colour, &str); 5] = [
     (Colour::STARTING, "Start-up"),
     (Colour::BACKEND, "Backend"),
 ];
-
-pub fn spelled(milliseconds: f64) -> String {
-    Time::MILLISECOND.scaled(milliseconds).rounded()
-}
 
 /// The same for every option, and wide enough for the target.
 fn ticks(results: &Results) -> Vec<f64> {
@@ -52,7 +48,7 @@ pub static OVER_TIME: TimeChart = TimeChart {
     draw: |frame, painter| {
         let (series, ticks, edges) = (frame.series, ticks(frame.results), frame.edges(painter));
         let scale = Scale::log((ticks[0], ticks[ticks.len() - 1]), painter.upward());
-        painter.grid(&scale, &ticks, spelled);
+        painter.grid(&scale, &ticks, spelled_ms);
         // A bucket with no request has no height, at the bottom of the chart.
         let heights = |column: &Column, lift: f64| -> Vec<f64> {
             column
@@ -72,7 +68,7 @@ pub static OVER_TIME: TimeChart = TimeChart {
         painter.dashed_line((GUTTER, target), (painter.width, target), Colour::INK);
     },
     figures: |frame, buckets| {
-        let time = |column| Some(buckets.highest(column)).filter(|ms| !ms.is_nan()).map_or("–".into(), spelled);
+        let time = |column| Some(buckets.highest(column)).filter(|ms| !ms.is_nan()).map_or("–".into(), spelled_ms);
         let series = frame.series;
         let figures =
             [("Median", time(&series.p50_ms)), ("99th", time(&series.p99_ms)), ("Slowest", time(&series.max_ms))];
@@ -90,7 +86,7 @@ pub fn distribution_rows(results: &Results, option: usize) -> Rows {
     let row = |band: &Band| {
         let main_cause = band.causes_ms.parts().into_iter().zip(CAUSES).max_by(|a, b| a.0.total_cmp(&b.0));
         vec![
-            format!("{} to {}", spelled(band.from_ms), spelled(band.to_ms)),
+            format!("{} to {}", spelled_ms(band.from_ms), spelled_ms(band.to_ms)),
             grouped(band.requests as f64),
             main_cause.map_or("", |(_, (_, name))| name).into(),
         ]
@@ -109,7 +105,7 @@ pub fn draw_distribution(results: &Results, option: usize, painter: &Painter) {
     let x = Scale::log((across[0], across[across.len() - 1]), painter.across());
     let y = Scale::linear((0.0, upward[upward.len() - 1]), (painter.height - 22.0, 7.0));
     painter.grid(&y, &upward, percent);
-    across.iter().for_each(|tick| painter.axis_label(&spelled(*tick), x.pixel(*tick), painter.height - 9.0));
+    across.iter().for_each(|tick| painter.axis_label(&spelled_ms(*tick), x.pixel(*tick), painter.height - 9.0));
     for band in charts.bands.iter().filter(|band| band.to_ms > across[0]) {
         let columns = (x.pixel(band.from_ms), x.pixel(band.to_ms) - 1.0);
         // The rare slow requests are the point of the chart, so no bar is too low to see.

@@ -2,10 +2,9 @@
 
 use plotters::style::text_anchor::HPos;
 use tepid::study::sweep::{Figures, Point, Stop, Sweep};
-use tepid::units::{Money, significant};
+use tepid::units::{Money, significant, spelled_ms};
 
 use super::Colour;
-use super::latency::spelled;
 use super::painter::{GUTTER, Paint, Painter};
 use super::scale::{Scale, latency_ticks, round_ticks};
 use crate::widgets::Rows;
@@ -31,7 +30,7 @@ pub fn rows(sweep: &Sweep, measure: Measure) -> Rows {
     let cell = |figures: &Option<Figures>| match (figures, measure) {
         (None, _) => "–".into(),
         (Some(it), Measure::Cost) => Money::from(it.cost).to_string(),
-        (Some(it), Measure::Latency(_)) => spelled(it.latency_ms) + if it.met { "" } else { " (misses)" },
+        (Some(it), Measure::Latency(_)) => spelled_ms(it.latency_ms) + if it.met { "" } else { " (misses)" },
     };
     let row = |point: &Point| [point.at[0].label.clone()].into_iter().chain(point.options.iter().map(cell)).collect();
     let headings = [vec![sweep.axes[0].label.clone()], sweep.options.clone()].concat();
@@ -63,7 +62,7 @@ pub fn draw(sweep: &Sweep, measure: Measure, painter: &Painter) {
             let ticks =
                 latency_ticks(values().filter(|ms| *ms > 0.0).fold(target, f64::min), values().fold(target, f64::max));
             let scale = Scale::log((ticks[0], ticks[ticks.len() - 1]), upward);
-            painter.grid(&scale, &ticks, spelled);
+            painter.grid(&scale, &ticks, spelled_ms);
             painter.dashed_line((GUTTER, scale.pixel(target)), (painter.width, scale.pixel(target)), Colour::INK);
             scale
         }

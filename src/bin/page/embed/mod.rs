@@ -15,9 +15,10 @@ use web_sys::{Element, IntersectionObserver, IntersectionObserverEntry, MessageE
 use crate::address::{self, link_to};
 use crate::browser::{after, callback, now};
 use crate::form::lone_control;
-use crate::results::{Panels, sentence};
+use crate::results::Panels;
 use crate::run::Runner;
 use crate::state::{Activity, State, Tab};
+use crate::widgets::sentence;
 
 /// `www/embed.js` reads it too.
 const HEIGHT_KEY: &str = "tepidHeight";

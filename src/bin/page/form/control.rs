@@ -6,9 +6,8 @@ use tepid::knob::{Kind, text_of};
 use tepid::scenario::{Document, Field, Scope};
 
 use super::{curve, distribution, quantity};
-use crate::results::sentence;
 use crate::state::State;
-use crate::widgets::{Entry, Select};
+use crate::widgets::{Entry, Select, sentence};
 
 /// The base or one option, with the document as it looks from there.
 #[derive(Clone, Copy)]

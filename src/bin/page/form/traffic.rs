@@ -7,7 +7,7 @@ use tepid::traffic::ShapeKind;
 use super::Fields;
 use super::control::Place;
 use crate::import::{Import, RecordedNote};
-use crate::results::sentence;
+use crate::widgets::sentence;
 
 /// The others are folded away.
 const COMMON_SHAPES: [ShapeKind; 5] =

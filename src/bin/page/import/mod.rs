@@ -17,9 +17,8 @@ use tepid::traffic::Trace;
 use web_sys::{DragEvent, File, FileList};
 
 use crate::errand::Errands;
-use crate::results::sentence;
 use crate::state::State;
-use crate::widgets::Dialog;
+use crate::widgets::{Dialog, sentence};
 
 #[derive(Clone, Default)]
 enum Phase {

@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use tepid::report::Report;
+use tepid::units::spelled_ms;
 
 use super::{for_each_option, name_of};
-use crate::chart::latency::{OVER_TIME, causes_in, distribution_rows, draw_distribution, legend_over_time, spelled};
+use crate::chart::latency::{OVER_TIME, causes_in, distribution_rows, draw_distribution, legend_over_time};
 use crate::chart::{Figure, FigureTools, Swatch, Timeline, fleet, key};
 use crate::state::{Results, State};
 use crate::widgets::{cells, table};
@@ -49,7 +50,7 @@ fn figures(results: &Results) -> AnyView {
         let times = [latency.p50, latency.p95, latency.p99, latency.max, latency.mean]
             .into_iter()
             .chain(latency.causes.parts().into_iter().take(causes_in(results).len()));
-        view! { <tr><th scope="row"><Swatch option />{report.name.clone()}</th>{cells(times.map(spelled).collect())}</tr> }
+        view! { <tr><th scope="row"><Swatch option />{report.name.clone()}</th>{cells(times.map(spelled_ms).collect())}</tr> }
     };
     let causes = ["=\u{a0}work", "+\u{a0}sharing", "+\u{a0}queue", "+\u{a0}start-up", "+\u{a0}backend"]
         .into_iter()

@@ -6,27 +6,22 @@ mod latency;
 mod notice;
 mod panels;
 mod summary;
-mod tabs;
 mod why;
 
 use leptos::prelude::*;
 use tepid::study::Table;
 
+pub use self::bill::Bills;
+pub use self::config::ConfigToPaste;
+pub use self::latency::Latency;
 use self::notice::Notice;
 pub use self::panels::Panels;
 pub use self::summary::options_table;
 use self::summary::{Comparison, Headline};
-use self::tabs::Tabs;
-pub use self::tabs::any_tab;
 use self::why::Story;
+pub use self::why::Why;
 use crate::state::State;
 use crate::widgets::text_table;
-
-/// A message from the library, with a capital and a full stop.
-pub fn sentence(message: &str) -> String {
-    let mut letters = message.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
-}
 
 /// A view for each option, kept while the results change so that canvases are redrawn and not rebuilt.
 fn for_each_option(view: impl Fn(usize) -> AnyView + Clone + Send + 'static) -> AnyView {
@@ -64,14 +59,15 @@ fn has_results() -> Memo<bool> {
     Memo::new(move |_| state.results.read().is_some())
 }
 
+/// `children` come under the options, once there are results.
 #[component]
-pub fn Answer() -> impl IntoView {
+pub fn Answer(children: ChildrenFn) -> impl IntoView {
     let has_results = has_results();
     view! {
         <main>
             <Current>
                 <Headline />
-                <Show when=move || has_results.get()><Comparison /><Story /><Tabs /></Show>
+                <Show when=move || has_results.get()><Comparison /><Story />{children()}</Show>
             </Current>
         </main>
     }

@@ -5,9 +5,9 @@ use tepid::knob::Problem;
 use tepid::scenario::{Document, Scope};
 use tepid::units::significant;
 
-use super::sentence;
-use crate::run::Runner;
+use crate::run::{ASK_ABOVE, Runner};
 use crate::state::{Activity, Effort, State};
+use crate::widgets::sentence;
 
 /// Names the knob by its label where it has one.
 fn describe(problem: &Problem, document: &Document) -> String {
@@ -45,6 +45,9 @@ pub fn Notice() -> impl IntoView {
         }
         .into_any()
     };
+    let estimate = move |exact: Effort| {
+        offer("notice", format!("This is an estimate. The exact run is {}.", spelled(exact)), "Run it exactly")
+    };
     let running = move |label: &'static str, cancelled: Activity| {
         view! {
             <div class="running">
@@ -59,12 +62,11 @@ pub fn Notice() -> impl IntoView {
         (Some(problem), _) => view! { <div class="notice error" role="alert">{problem}{earlier()}</div> }.into_any(),
         (None, Activity::Done) => ().into_any(),
         (None, Activity::Running) => running("Simulating", Activity::Cancelled),
-        (None, Activity::Refining(exact)) => running("Refining the estimate", Activity::Estimated(exact)),
-        (None, Activity::Estimated(exact)) => offer(
-            "notice",
-            format!("This is an estimate, with no detail to zoom into. The exact run is {}.", spelled(exact)),
-            "Run it exactly",
-        ),
+        (None, Activity::Refining(exact)) => {
+            let notice = (exact.takes > ASK_ABOVE).then(|| estimate(exact));
+            view! { {notice}{running("Refining the estimate", Activity::Estimated(exact))} }.into_any()
+        }
+        (None, Activity::Estimated(exact)) => estimate(exact),
         (None, Activity::Asking(effort)) => offer("notice", format!("This is {}.", spelled(effort)), "Run it"),
         (None, Activity::Cancelled) => offer("notice", "The run was cancelled.".into(), "Run again"),
         (None, Activity::Failed(reason)) => offer("notice error", sentence(&reason), "Try again"),

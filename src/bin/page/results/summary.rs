@@ -6,10 +6,10 @@ use tepid::scenario::gallery;
 use tepid::sort::sort_by;
 use tepid::study::{Finding, comparison};
 
-use super::{has_results, headings, sentence, tabs};
+use super::{has_results, headings};
 use crate::chart::Swatch;
 use crate::state::{Results, State, Tab};
-use crate::widgets::{cells, table};
+use crate::widgets::{cells, sentence, table};
 
 /// Keeps each number on one line with its unit.
 fn unbroken(text: &str) -> AnyView {
@@ -74,7 +74,7 @@ pub fn Headline() -> impl IntoView {
             <p>
                 <span class="detail">{move || unbroken(&detail())}</span>
                 " "
-                <button class="link onward" hidden=move || !none_meets() on:click=move |_| tabs::go_to(state, Tab::Search)>"Look for a better setup"</button>
+                <button class="link onward" hidden=move || !none_meets() on:click=move |_| state.go_to(Tab::Search)>"Look for a better setup"</button>
             </p>
         </div>
         {warnings}

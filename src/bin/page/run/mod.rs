@@ -23,7 +23,7 @@ pub const ASK_ABOVE: Time = Time::seconds(10);
 pub const REQUESTS_A_SECOND: f64 = 5e6;
 
 /// How far the workers may go.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Leave {
     precision: Precision,
     /// For one option.
@@ -111,8 +111,13 @@ impl Runner {
 
     /// Carries out what the notice offers.
     pub fn run_anyway(self) {
-        let offer = self.runs.read_value().offer;
-        untrack(|| self.submit(Some(offer)));
+        let runs = self.runs.read_value();
+        let offer = runs.offer;
+        let has_begun = runs.underway.as_ref().is_some_and(|run| run.request.leave == offer);
+        drop(runs);
+        if !has_begun {
+            untrack(|| self.submit(Some(offer)));
+        }
     }
 
     fn submit(self, granted: Option<Leave>) {
@@ -128,7 +133,9 @@ impl Runner {
         drop(runs);
         self.state.activity.update(|activity| {
             *activity = match *activity {
-                Activity::Estimated(exact) if granted.is_some() => Activity::Refining(exact),
+                Activity::Refining(exact) | Activity::Estimated(exact) if granted.is_some() => {
+                    Activity::Refining(exact)
+                }
                 _ => Activity::Running,
             }
         });

@@ -11,9 +11,8 @@ use super::note::{Note, Notes};
 use crate::browser::download_text;
 use crate::errand::Errands;
 use crate::import::{Import, listed, traces};
-use crate::results::sentence;
 use crate::state::State;
-use crate::widgets::Dialog;
+use crate::widgets::{Dialog, sentence};
 
 #[derive(Clone, Copy)]
 pub struct Editor {

@@ -8,9 +8,8 @@ use tepid::scenario::view::{Embed, Panel, Theme, View};
 use crate::address::{link_to, page};
 use crate::browser::copy;
 use crate::embed::{Movable, reported_height};
-use crate::results::sentence;
 use crate::state::State;
-use crate::widgets::Dialog;
+use crate::widgets::{Dialog, sentence};
 
 /// Until the preview has said how tall it is.
 const FIRST_HEIGHT: u32 = 480;

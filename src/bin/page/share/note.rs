@@ -5,7 +5,7 @@ use tepid::scenario::link::CHAT_LIMIT;
 use tepid::units::{Time, grouped};
 
 use crate::browser::{after, copy};
-use crate::results::sentence;
+use crate::widgets::sentence;
 
 #[derive(Clone, PartialEq)]
 pub enum Note {

@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use tepid::study::sweep::{Point, Stop, Sweep, apply, sweep, sweepable};
-use tepid::units::Money;
+use tepid::units::{Money, spelled_ms};
 
 use super::{Stage, Study, option_count};
-use crate::chart::latency::spelled;
 use crate::chart::{Colour, Display, Figure, FigureTools, Swatch, key, map, sweep as chart};
 use crate::form::knob_entry;
 use crate::state::State;
@@ -26,7 +25,7 @@ fn describe(sweep: &Sweep, point: &Point) -> String {
     let at: Vec<&str> = point.at.iter().map(|stop| stop.label.as_str()).collect();
     let winner = point.winner.and_then(|winner| Some((&sweep.options[winner], point.options[winner]?)));
     let outcome =
-        winner.map(|(name, it)| format!("{name} wins, {} and {}", Money::from(it.cost), spelled(it.latency_ms)));
+        winner.map(|(name, it)| format!("{name} wins, {} and {}", Money::from(it.cost), spelled_ms(it.latency_ms)));
     format!("{}: {}", at.join(" and "), outcome.unwrap_or("no option meets the target".into()))
 }
 

@@ -20,10 +20,9 @@ use tepid::units::Time;
 
 use self::lab::Workers;
 use crate::browser::after;
-use crate::results::sentence;
 use crate::run::{ASK_ABOVE, REQUESTS_A_SECOND};
 use crate::state::State;
-use crate::widgets::{Entry, Select};
+use crate::widgets::{Entry, Select, sentence};
 
 /// A study that starts by itself waits for a slider to rest this long.
 const SETTLE: Time = Time(300_000);
