@@ -29,7 +29,10 @@ impl Patience {
         let ((eligible, next_eligible), (overdue, next_overdue)) = (waited(self.least), waited(self.most));
         let ready_slots = (fleet.alive() - fleet.starting()) * fleet.rules().concurrency;
         let hopeless = eligible.saturating_sub(fleet.service_time.served_within(self.most, ready_slots));
-        let uncovered = (overdue.max(hopeless) as u32).saturating_sub(fleet.room_when_started());
+        // A request that is held until it would be rejected cannot wait for another's instance to boot.
+        let is_last_chance = fleet.rules().pending_limit.is_some_and(|limit| self.least >= limit);
+        let room = if is_last_chance { 0 } else { fleet.room_when_started() };
+        let uncovered = (overdue.max(hopeless) as u32).saturating_sub(room);
         (uncovered.div_ceil(fleet.rules().comfortable_load), next_eligible.min(next_overdue))
     }
 }

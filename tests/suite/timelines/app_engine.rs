@@ -78,6 +78,13 @@ fn no_instance_starts_before_the_min_pending_latency() {
 }
 
 #[test]
+fn the_longest_min_pending_latency_delays_requests_but_rejects_none() {
+    let run = on("app-engine, min_pending_latency: 15s, max_instances: 0").set("app: {duration: 1m, startup: 30s}");
+    let arrivals: Vec<f64> = (0..40).map(|second| f64::from(second) / 4.0).collect();
+    assert_eq!(run.set("app.cpu_share: 0").at(&arrivals).fates(), [40, 0, 0]);
+}
+
+#[test]
 fn a_request_that_reaches_the_max_pending_latency_starts_an_instance() {
     // The first fills the warm instance, so one starts at once for the second. The third has nothing to wait for.
     let run = one_at_a_time().set("app.duration: 20s, app.startup: 8s").at(&[10.; 3]);
