@@ -129,13 +129,14 @@ async function actions() {
 }
 
 async function workers() {
-  printHead("Search", "One worker", "Two workers", "One ÷ two");
-  const [scenario, clicks] = [atBothSizes(STUDIED)[1], ["Find the best setup", "Search"]];
-  const [one, two] = [
-    await timeInPage(scenario, { clicks, workers: 1 }),
-    await timeInPage(scenario, { clicks, workers: 2 }),
-  ];
-  printRow("Ten times the span", `${one.ms.toFixed(0)} ms`, `${two.ms.toFixed(0)} ms`, (one.ms / two.ms).toFixed(2));
+  printHead("Search over", "One worker", "Two workers", "One ÷ two");
+  const clicks = ["Find the best setup", "Search"];
+  for (const days of [10, 30]) {
+    const scenario = STUDIED.replace("duration: 1d", `duration: ${days}d`);
+    const one = await timeInPage(scenario, { clicks, workers: 1 });
+    const two = await timeInPage(scenario, { clicks, workers: 2 });
+    printRow(`${days} days`, `${one.ms.toFixed(0)} ms`, `${two.ms.toFixed(0)} ms`, (one.ms / two.ms).toFixed(2));
+  }
 }
 
 /** @type {Record<string, () => Promise<void>>} */

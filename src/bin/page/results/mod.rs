@@ -8,6 +8,8 @@ mod panels;
 mod summary;
 mod why;
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use tepid::study::Table;
 
@@ -22,6 +24,8 @@ use self::why::Story;
 pub use self::why::Why;
 use crate::state::State;
 use crate::widgets::text_table;
+
+const NOTICEABLE: Duration = Duration::from_millis(350);
 
 /// A view for each option, kept while the results change so that canvases are redrawn and not rebuilt.
 fn for_each_option(view: impl Fn(usize) -> AnyView + Clone + Send + 'static) -> AnyView {
@@ -50,8 +54,18 @@ pub fn named_rows(label: &str, figures: Table) -> AnyView {
 #[component]
 fn Current(children: Children) -> impl IntoView {
     let state = State::get();
-    let is_stale = move || !state.is_answered();
-    view! { <Notice /><div class="answer" class:stale=is_stale>{children()}</div> }.into_any()
+    // A short run changes no style, which spares a moving slider any flicker and much work.
+    let (is_answered, is_late) = (Memo::new(move |_| state.is_answered()), RwSignal::new(false));
+    Effect::new(move || {
+        is_late.maybe_update(std::mem::take);
+        if !is_answered.get()
+            && let Ok(timer) = set_timeout_with_handle(move || is_late.set(true), NOTICEABLE)
+        {
+            on_cleanup(move || timer.clear());
+        }
+    });
+    view! { <Notice is_late=is_late.read_only() /><div class="answer" class:stale=is_late>{children()}</div> }
+        .into_any()
 }
 
 fn has_results() -> Memo<bool> {

@@ -24,8 +24,9 @@ fn spelled(Effort { requests, takes }: Effort) -> String {
     format!("about {} {name} requests, and may take {takes}", significant(requests / unit, 2))
 }
 
+/// A run shows its progress once it `is_late`.
 #[component]
-pub fn Notice() -> impl IntoView {
+pub fn Notice(is_late: ReadSignal<bool>) -> impl IntoView {
     let (state, runner): (_, Runner) = (State::get(), expect_context());
     let problem = Memo::new(move |_| state.problem().map(|problem| describe(&problem, &state.document.read())));
     let activity = Memo::new(move |_| state.activity.get());
@@ -61,6 +62,7 @@ pub fn Notice() -> impl IntoView {
     move || match (problem.get(), activity.get()) {
         (Some(problem), _) => view! { <div class="notice error" role="alert">{problem}{earlier()}</div> }.into_any(),
         (None, Activity::Done) => ().into_any(),
+        (None, Activity::Running) if !is_late.get() => ().into_any(),
         (None, Activity::Running) => running("Simulating", Activity::Cancelled),
         (None, Activity::Refining(exact)) => {
             let notice = (exact.takes > ASK_ABOVE).then(|| estimate(exact));
