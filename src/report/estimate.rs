@@ -25,18 +25,24 @@ impl Estimate {
     /// `None` for an exact outcome.
     pub(super) fn of(setup: &Setup, outcome: &Outcome) -> Result<Option<Self>, Problem> {
         let Some(sampling) = &outcome.sampling else { return Ok(None) };
-        let cost =
-            |usage, layers| super::bill(setup, &setup.platform, usage, layers).map(|bill| f64::from(bill.total()));
+        let bill = |usage, layers| super::bill(setup, &setup.platform, usage, layers);
+        let cost = |usage, layers| bill(usage, layers).map(|bill| f64::from(bill.total()));
         let (middle, mut variance) = (cost(&outcome.usage, &outcome.layers)?, 0.0);
         for [(usage, layers), (other_usage, other_layers)] in &sampling.alternatives {
             variance += ((cost(usage, layers)? - cost(other_usage, other_layers)?) / 2.0).powi(2);
         }
+        // An error in the usage is not lessened by a free allowance, once that is used up.
+        let gross = if middle > 0.0 {
+            middle.max(bill(&outcome.usage, &outcome.layers)?.without_free_tier.into())
+        } else {
+            0.0
+        };
         // A fleet scales in whole instances, so blocks that all agree may still have missed a step up or down.
         let instances = |time: Time| time.per(setup.workload.span);
         let share_of_one =
             instances(outcome.usage.of(Role::Dynamic).uptime).min(1.0) / instances(outcome.usage.alive).max(1.0);
-        let step = middle * share_of_one / (2 * sampling.alternatives.len()).max(1) as f64;
-        let margin = STANDARD_ERRORS * (variance + step * step).sqrt() + UNSEEN * middle;
+        let step = gross * share_of_one / (2 * sampling.alternatives.len()).max(1) as f64;
+        let margin = STANDARD_ERRORS * (variance + step * step).sqrt() + UNSEEN * gross;
         Ok(Some(Self {
             played: sampling.played,
             low: (middle - margin).max(0.0).into(),

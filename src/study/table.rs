@@ -62,6 +62,13 @@ pub fn comparison(options: &[Report]) -> Table {
     // Retries make the count of background requests differ between options.
     let count = |report: &Report| if has_users { report.users.arrived } else { report.requests.arrived };
     let caption = match options {
+        [first, ..]
+            if options
+                .iter()
+                .all(|it| it.estimate.is_some() && count(it).abs_diff(count(first)) < count(first) / 20) =>
+        {
+            format!("About {:.0} million requests", count(first) as f64 / 1e6)
+        }
         [only] => format!("Requests: {}", grouped(count(only) as f64)),
         [first, ..] if options.iter().all(|it| count(it) == count(first)) => {
             format!("Same {} requests", grouped(count(first) as f64))

@@ -27,7 +27,7 @@ pub struct Verdict {
     pub winner: Option<usize>,
     /// The winner or, where there is none, the option that comes closest.
     pub closest: usize,
-    /// Over repeated seeds, the winner's range overlaps the target's limit or another option's.
+    /// Over repeated seeds or in an estimate, the winner's range overlaps the target's limit or another option's.
     pub too_close: bool,
     pub headline: String,
     pub detail: String,
@@ -69,7 +69,7 @@ fn straddles(values: &[f64], level: f64) -> bool {
     values.len() >= LEAST_RUNS_FOR_A_RANGE && (middle - level).abs() < 2.0 * (variance / count).sqrt()
 }
 
-/// Why other seeds could well give another winner, if they could.
+/// Why other seeds, or the exact run, could well give another winner, if they could.
 fn doubt(best: &Report, others: &[&Report], target: &Target, goal: &str) -> Option<String> {
     let on_the_edge = |it: &Report| straddles(&it.runs.slow_shares, 1.0 - target.latency[0].share());
     let could_win =
@@ -80,7 +80,8 @@ fn doubt(best: &Report, others: &[&Report], target: &Target, goal: &str) -> Opti
     // Options see the same traffic in each run, so it is the range of their difference that counts.
     let rival = others.first().filter(|rival| rival.target.met)?;
     let gaps: Vec<f64> = rival.runs.costs.iter().zip(&best.runs.costs).map(|(rival, best)| rival - best).collect();
-    (straddles(&gaps, 0.0) && gaps.iter().any(|gap| gap.abs() > 4.0 * HALF_A_CENT)).then(|| {
+    let ranges_overlap = best.estimate.zip(rival.estimate).is_some_and(|(best, rival)| rival.low < best.high);
+    ((ranges_overlap || straddles(&gaps, 0.0)) && gaps.iter().any(|gap| gap.abs() > 4.0 * HALF_A_CENT)).then(|| {
         let price = cost(best).replace("about ", "");
         format!("Too close to call: “{}” and “{}” both meet {goal}, for about {price}.", best.name, rival.name)
     })

@@ -88,6 +88,18 @@ fn the_verdict_says_that_it_rests_on_an_estimate() {
 }
 
 #[test]
+fn options_closer_than_their_ranges_are_too_close_to_call() {
+    let against = |memory: &str| {
+        let options = format!("options: [{{name: A}}, {{name: B, set: {{platform.memory: {memory}}}}}]");
+        let draft = month_on("lambda, memory: 1024MiB").traffic("poisson, rate: 10/s").set(&options);
+        answer_to(&draft.scenario(), Precision::Estimate).unwrap().verdict
+    };
+    // Memory is nine tenths of the bill, so these cost 0.5% and 90% more.
+    assert!(against("1030MiB").too_close);
+    assert!(!against("2048MiB").too_close);
+}
+
+#[test]
 fn a_leap_lands_in_the_same_traffic() {
     let (from, lead) = (Time::minutes(1234), Time::minutes(1000));
     for layer in ["daily, rate: 1/s", "even, rate: 7/m", "ramp, from: 1/m, to: 1/s", "times, at: [1h, 1234m, 23h]"] {
