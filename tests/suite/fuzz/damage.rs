@@ -10,32 +10,8 @@ use tepid::traffic::ShapeKind;
 use super::scenarios::random_document;
 use super::{Dice, Fate, fuzz, play, refused};
 
-/// About 7% of damage leaves a valid scenario.
+/// Some damage must leave a valid scenario.
 const ANSWERED: f64 = 0.02;
-const SCRAPS: [&[u8]; 22] = [
-    b"\n",
-    b" ",
-    b"\t",
-    b": ",
-    b"- ",
-    b"[",
-    b"{",
-    b"}",
-    b"\"",
-    b"'",
-    b"#",
-    b"&a ",
-    b"*a",
-    b"!!",
-    b"%",
-    b"0",
-    b"999999",
-    b".",
-    b"\0",
-    b"\xff",
-    b"\xe2\x80\x9d",
-    b"---\n",
-];
 
 fn whole_document(dice: &mut Dice) -> Document {
     let examples: Vec<_> = gallery::all().values().collect();
@@ -49,18 +25,9 @@ fn whole_document(dice: &mut Dice) -> Document {
 }
 
 fn damage_bytes(dice: &mut Dice, text: String) -> Vec<u8> {
-    let mut bytes = text.into_bytes();
-    for _ in 0..=dice.below(2) {
-        let from = dice.below(bytes.len());
-        let to = bytes.len().min(from + dice.below(12));
-        match dice.below(6) {
-            0 => bytes.truncate(from),
-            1 => drop(bytes.drain(from..to)),
-            2 => drop(bytes.splice(from..from, bytes[from..to].to_vec())),
-            3 if from < to => bytes[from] ^= 1 << dice.below(8),
-            _ => drop(bytes.splice(from..from, dice.pick(&SCRAPS).iter().copied())),
-        }
-    }
+    let seeds = [text.into_bytes()];
+    let mut bytes = seeds[0].clone();
+    (0..=dice.below(2)).for_each(|_| dice.damage(&mut bytes, &seeds));
     bytes
 }
 

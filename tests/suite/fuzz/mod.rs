@@ -1,42 +1,22 @@
 //! Random scenarios and damaged input: each is refused with a reason, or gives a sound answer.
-//!
-//! `TEPID_FUZZ=10000` runs that many cases of each test, and `TEPID_FUZZ=71..72` only case 71.
 
 mod damage;
 mod scenarios;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use tepid::random::{Random, StreamKey};
 use tepid::report::Report;
 use tepid::scenario::{Document, Scenario};
 use tepid::sim::Run;
 use tepid::study::{Answer, Verdict};
 
 use crate::support::assert_sound;
+use crate::support::dice::{Dice, VARIABLE, cases};
 
-const VARIABLE: &str = "TEPID_FUZZ";
 const QUICK_CASES: u64 = 300;
 /// A run gets two turns of this many events.
 const EVENTS_A_TURN: u32 = 1_000_000;
-
-struct Dice(Random);
-
-impl Dice {
-    fn below(&mut self, count: usize) -> usize {
-        (self.0.uniform() * count as f64) as usize
-    }
-
-    fn one_in(&mut self, count: usize) -> bool {
-        self.below(count) == 0
-    }
-
-    fn pick<T: Clone>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())].clone()
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fate {
@@ -48,17 +28,11 @@ enum Fate {
     Answered,
 }
 
-fn cases() -> Range<u64> {
-    let Ok(wanted) = std::env::var(VARIABLE) else { return 0..QUICK_CASES };
-    let (from, to) = wanted.split_once("..").unwrap_or(("0", &wanted));
-    from.parse().expect(VARIABLE)..to.parse().expect(VARIABLE)
-}
-
 /// Tries every case, and then names those that failed. At least `share` of them must get as far as an answer.
 fn fuzz<Input: std::fmt::Debug>(share: f64, make: impl Fn(&mut Dice) -> Input, run: impl Fn(&Input) -> Fate) {
     let (mut fates, mut failed) = (BTreeMap::<Fate, u32>::new(), Vec::new());
-    for case in cases() {
-        let input = make(&mut Dice(StreamKey::new(case).stream()));
+    for case in cases(QUICK_CASES) {
+        let input = make(&mut Dice::for_case(case));
         // With --nocapture, this names a case that never returns.
         if std::env::var(VARIABLE).is_ok() {
             println!("trying {case}: {input:?}");
@@ -73,7 +47,7 @@ fn fuzz<Input: std::fmt::Debug>(share: f64, make: impl Fn(&mut Dice) -> Input, r
     }
     println!("{fates:?}");
     assert!(failed.is_empty(), "these cases failed: {failed:?}");
-    let (answered, count) = (fates.get(&Fate::Answered).copied().unwrap_or(0), cases().count());
+    let (answered, count) = (fates.get(&Fate::Answered).copied().unwrap_or(0), cases(QUICK_CASES).count());
     assert!(count < 100 || f64::from(answered) >= share * count as f64);
 }
 

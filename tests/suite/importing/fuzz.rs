@@ -1,64 +1,24 @@
 //! Damaged copies of good input, which each parser must read or refuse without a panic.
-//!
-//! For a longer search, set `TEPID_FUZZ` to the number of cases for each parser.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tepid::import::{Choices, Topic};
-use tepid::random::{Random, StreamKey};
 use tepid::scenario::view::View;
 use tepid::scenario::{Scenario, gallery, link};
 use tepid::traffic::{SpanStart, Trace};
 use tepid::units::{Money, Unit};
 
 use super::{answers, read, sample, try_files};
-
-/// Marks that parsers look for, and values at their edges. Spaces part them.
-const TOKENS: &str = "\n \r \t \0 \" ' , ; : . - + / \\ [ ] { } ( ) # * & ! = $ % ${ ${self:provider} --cpu= é \u{a0} \
-    \u{feff} 😀 İ 0 00 1 -1 13 24 60 255 65536 1970 2199 4294967295 9223372036854775807 99999999999999999999 0.0000001 \
-    1e308 1e-308 1e12 NaN inf null true Z +23:59 PM ms d /s K Mi 01/02/2031 1.200 */0";
-
-fn below(count: usize, random: &mut Random) -> usize {
-    (random.uniform() * count as f64) as usize
-}
-
-fn pick<'a, T>(items: &'a [T], random: &mut Random) -> &'a T {
-    &items[below(items.len(), random)]
-}
-
-fn damage(bytes: &mut Vec<u8>, seeds: &[Vec<u8>], random: &mut Random) {
-    let token = pick(&TOKENS.split(' ').chain([" "]).collect::<Vec<_>>(), random).as_bytes();
-    let at = below(bytes.len() + 1, random);
-    let near = (at + below(40, random)).min(bytes.len());
-    let next = |from: usize, test: fn(&u8) -> bool| from + bytes[from..].iter().take_while(|it| test(it)).count();
-    let number = next(at, |it| !it.is_ascii_digit());
-    let (range, new) = match below(10, random) {
-        0 => (at..near, Vec::new()),
-        1 => (at..bytes.len(), Vec::new()),
-        2 => (at..at, bytes[at..near].repeat(below(30, random))),
-        3 => (at..near.min(at + 1), vec![below(256, random) as u8]),
-        4 => (at..at, token.into()),
-        5 => (at..next(at, u8::is_ascii_alphanumeric), token.into()),
-        6 => {
-            let lines: Vec<_> = pick(seeds, random).split_inclusive(|it| *it == b'\n').collect();
-            let line_start = (next(at, |it| *it != b'\n') + 1).min(bytes.len());
-            (line_start..line_start, pick(&lines, random).to_vec())
-        }
-        7 => (number..(number + 1).min(bytes.len()), vec![b'0' + below(10, random) as u8]),
-        _ => (number..next(number, u8::is_ascii_digit), token.into()),
-    };
-    bytes.splice(range, new);
-}
+use crate::support::dice::{Dice, cases};
 
 /// `parse` says whether it took the input. Both outcomes must occur, or the cases reach too little.
-fn fuzz(seeds: &[Vec<u8>], cases: u64, parse: impl Fn(&[u8], &mut Random) -> bool) {
-    let cases = std::env::var("TEPID_FUZZ").map_or(cases, |cases| cases.parse().expect("TEPID_FUZZ is a number"));
+fn fuzz(seeds: &[Vec<u8>], quick: u64, parse: impl Fn(&[u8], &mut Dice) -> bool) {
     let (mut outcomes, mut panics) = ([0; 2], Vec::new());
-    for case in 0..cases {
-        let mut random = StreamKey::new(case).stream();
-        let mut bytes = pick(seeds, &mut random).clone();
-        (0..=below(4, &mut random)).for_each(|_| damage(&mut bytes, seeds, &mut random));
-        match catch_unwind(AssertUnwindSafe(|| parse(&bytes, &mut random))) {
+    for case in cases(quick) {
+        let mut dice = Dice::for_case(case);
+        let mut bytes = dice.pick(seeds);
+        (0..=dice.below(4)).for_each(|_| dice.damage(&mut bytes, seeds));
+        match catch_unwind(AssertUnwindSafe(|| parse(&bytes, &mut dice))) {
             Ok(is_taken) => outcomes[usize::from(is_taken)] += 1,
             Err(_) => panics.push(bytes),
         }
@@ -76,18 +36,18 @@ fn samples(folder: &str) -> Vec<Vec<u8>> {
 }
 
 /// Answers that take a case past the questions, some of the time.
-fn some_answers(random: &mut Random) -> Choices {
+fn some_answers(dice: &mut Dice) -> Choices {
     let all = [
-        (Topic::TimeUnit, *pick(&["s", "week", "spreadsheet"], random)),
-        (Topic::DateOrder, *pick(&["dmy", "mdy"], random)),
+        (Topic::TimeUnit, dice.pick(&["s", "week", "spreadsheet"])),
+        (Topic::DateOrder, dice.pick(&["dmy", "mdy"])),
         (Topic::Zone, "-23:59"),
-        (Topic::Count, *pick(&["all", "rows"], random)),
-        (Topic::Unit, *pick(&["count", "per-day"], random)),
-        (Topic::Step, *pick(&["1s", "1.5s", "5m", "900w"], random)),
-        (Topic::Decimal, *pick(&["point", "comma"], random)),
-        (Topic::DurationUnit, *pick(&["us", "s"], random)),
+        (Topic::Count, dice.pick(&["all", "rows"])),
+        (Topic::Unit, dice.pick(&["count", "per-day"])),
+        (Topic::Step, dice.pick(&["1s", "1.5s", "5m", "900w"])),
+        (Topic::Decimal, dice.pick(&["point", "comma"])),
+        (Topic::DurationUnit, dice.pick(&["us", "s"])),
     ];
-    answers(&all.into_iter().filter(|_| below(4, random) == 0).collect::<Vec<_>>())
+    answers(&all.into_iter().filter(|_| dice.one_in(4)).collect::<Vec<_>>())
 }
 
 /// Whatever is imported must be a scenario, with figures that are numbers.
@@ -102,15 +62,15 @@ fn imports(file: &[u8], choices: &Choices) -> bool {
 #[test]
 fn logs_are_read_or_refused() {
     // The second file stops the import before it simulates, which is most of its time.
-    fuzz(&samples(""), 1500, |file, random| {
-        let stop = try_files(&[file, b"tepid trace 1\n"], &some_answers(random)).map(drop).unwrap_err();
+    fuzz(&samples(""), 1500, |file, dice| {
+        let stop = try_files(&[file, b"tepid trace 1\n"], &some_answers(dice)).map(drop).unwrap_err();
         stop.to_string().contains("trace file is damaged")
     });
 }
 
 #[test]
 fn logs_make_a_scenario_or_are_refused() {
-    fuzz(&samples(""), 60, |file, random| imports(file, &some_answers(random)));
+    fuzz(&samples(""), 60, |file, dice| imports(file, &some_answers(dice)));
 }
 
 #[test]

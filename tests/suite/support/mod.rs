@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod contest;
+pub mod dice;
 mod draft;
 mod soundness;
 pub mod worked;
