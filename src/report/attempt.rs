@@ -41,14 +41,15 @@ enum Way {
 
 pub struct Attempt {
     setup: Setup,
+    /// Those of the whole run. Working them out rebuilds every layer's profile.
+    requests: f64,
     /// Starts the whole run.
     begin: fn(&Setup) -> Run,
     way: Way,
 }
 
 /// The requests that a first estimate plays, unless the setup is light or has something that builds up.
-fn first_budget(Setup { workload, backends, .. }: &Setup) -> Option<f64> {
-    let requests = workload.expected_requests();
+fn first_budget(Setup { workload, backends, .. }: &Setup, requests: f64) -> Option<f64> {
     let fits = requests * MOST_PLAYED >= LEAST_BUDGET && !workload.builds_up() && !backends.can_fall_behind();
     fits.then(|| (requests * FIRST_SHARE).clamp(LEAST_BUDGET, MOST_BUDGET))
 }
@@ -56,31 +57,33 @@ fn first_budget(Setup { workload, backends, .. }: &Setup) -> Option<f64> {
 /// About how many requests an attempt at an estimate plays, judged without planning it.
 pub fn likely_cost(setup: &Setup) -> f64 {
     let requests = setup.workload.expected_requests();
-    let sampled = first_budget(setup).map(|budget| budget.max(requests * LEAST_PLAYED.per(setup.workload.span)));
+    let sampled =
+        first_budget(setup, requests).map(|budget| budget.max(requests * LEAST_PLAYED.per(setup.workload.span)));
     sampled.filter(|cost| *cost <= requests * MOST_PLAYED).unwrap_or(requests)
 }
 
-fn sampler(setup: &Setup, budget: f64) -> Option<Box<Sampler>> {
-    let most = setup.workload.expected_requests() * MOST_PLAYED;
+fn sampler(setup: &Setup, requests: f64, budget: f64) -> Option<Box<Sampler>> {
+    let most = requests * MOST_PLAYED;
     Sampler::new(setup.simulation(), &setup.workload, budget.min(most)).filter(|it| it.cost() <= most).map(Box::new)
 }
 
 impl Attempt {
     pub fn new(setup: &Setup, precision: Precision, begin: fn(&Setup) -> Run) -> Self {
+        let requests = setup.workload.expected_requests();
         let budget = match precision {
-            Precision::Estimate => first_budget(setup),
-            Precision::Refined => first_budget(setup).map(|budget| (budget * REFINEMENT).max(MOST_BUDGET)),
+            Precision::Estimate => first_budget(setup, requests),
+            Precision::Refined => first_budget(setup, requests).map(|budget| (budget * REFINEMENT).max(MOST_BUDGET)),
             Precision::Exact => None,
         };
-        let way = budget.and_then(|budget| sampler(setup, budget)).map(Way::Sampled);
-        Self { setup: setup.clone(), begin, way: way.unwrap_or_else(|| Way::Whole(Box::new(begin(setup)))) }
+        let way = budget.and_then(|budget| sampler(setup, requests, budget)).map(Way::Sampled);
+        Self { setup: setup.clone(), requests, begin, way: way.unwrap_or_else(|| Way::Whole(Box::new(begin(setup)))) }
     }
 
     /// The requests that it is now set to play. This rises if its windows prove too few.
     pub fn cost(&self) -> f64 {
         match &self.way {
             Way::Sampled(sampler) => sampler.cost(),
-            Way::Whole(_) => self.setup.workload.expected_requests(),
+            Way::Whole(_) => self.requests,
         }
     }
 
@@ -108,7 +111,7 @@ impl Attempt {
                     let range = Estimate::of(&self.setup, &outcome)?.map_or(0.0, |estimate| estimate.margin());
                     let budget = windows.cost() * REFINEMENT;
                     let wants_more = range > WIDEST_RANGE || range > WANTED_RANGE && budget <= MOST_BUDGET;
-                    let finer = wants_more.then(|| sampler(&self.setup, budget)).flatten();
+                    let finer = wants_more.then(|| sampler(&self.setup, self.requests, budget)).flatten();
                     match finer.filter(|finer| finer.cost() > 1.5 * windows.cost()) {
                         None if range <= WIDEST_RANGE => return Ok(ControlFlow::Break(*outcome)),
                         finer => finer,

@@ -35,9 +35,14 @@ pub struct Verdict {
 }
 
 /// "$12.40 a month"
+fn price(report: &Report) -> String {
+    format!("{} {}", report.bill.shown_total(), report.bill.period())
+}
+
+/// The price, with "about" before that of an estimate.
 pub(super) fn cost(report: &Report) -> String {
     let about = if report.estimate.is_some() { "about " } else { "" };
-    format!("{about}{} {}", report.bill.shown_total(), report.bill.period())
+    format!("{about}{}", price(report))
 }
 
 fn reason(report: &Report) -> &str {
@@ -82,7 +87,7 @@ fn doubt(best: &Report, others: &[&Report], target: &Target, goal: &str) -> Opti
     let gaps: Vec<f64> = rival.runs.costs.iter().zip(&best.runs.costs).map(|(rival, best)| rival - best).collect();
     let ranges_overlap = best.estimate.zip(rival.estimate).is_some_and(|(best, rival)| rival.low < best.high);
     ((ranges_overlap || straddles(&gaps, 0.0)) && gaps.iter().any(|gap| gap.abs() > 4.0 * HALF_A_CENT)).then(|| {
-        let price = cost(best).replace("about ", "");
+        let price = price(best);
         format!("Too close to call: “{}” and “{}” both meet {goal}, for about {price}.", best.name, rival.name)
     })
 }

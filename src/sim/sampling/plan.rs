@@ -36,7 +36,8 @@ impl Plan {
     /// Plays about `budget` requests, or more if the traffic is too varied for that.
     pub fn new(workload: &Workload, rules: &Rules, budget: f64) -> Option<Self> {
         let memory = memory(workload, rules)?;
-        let (blocks, warm_up) = (Blocks::of(workload, rules.cpu, memory), memory + rules.settling?);
+        let warm_up = memory + rules.settling?;
+        let blocks = Blocks::of(workload, rules.cpu, memory);
         // The opening has no past, so it is like no other block.
         let mut singles: Vec<usize> = blocks.within((Time::ZERO, warm_up)).map(|(block, _)| block).collect();
         singles.extend(&blocks.extremes);
