@@ -129,7 +129,8 @@ fn Outcome(embed: RwSignal<Embed>) -> impl IntoView {
     let link =
         Memo::new(move |_| link_to(state, &View { tab: None, zoom: state.zoom.get(), embed: Some(embed.get()) }));
     let listener = window_event_listener(ev::message, move |event| {
-        if let Some(reported) = reported_height(&event) {
+        // Once the code is copied or selected, a late report must not change it.
+        if let Some(reported) = reported_height(&event).filter(|_| said.get_untracked().is_empty()) {
             height.set(reported);
         }
     });
