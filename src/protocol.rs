@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::report::{Charts, Precision, Report};
+use crate::scenario::Comparison;
 use crate::sim::Series;
 use crate::units::Time;
 
@@ -22,20 +23,21 @@ pub struct Order {
     pub options: Vec<usize>,
     /// A stretch of time to replay in detail.
     pub window: Option<(Time, Time)>,
-    /// What a heavy option gets at least.
     pub precision: Precision,
-    /// An option that needs more requests played is not begun.
-    pub most_requests: Option<f64>,
-    /// For a study's trial: the seeds to run the option with. It gets a report and no charts.
-    pub seeds: Option<std::ops::Range<u32>>,
+    /// An option whose first result would take more events is not begun.
+    pub most_events: Option<f64>,
+    /// For a study's trial: the comparison that it is part of, and its draws. It gets a report and no charts.
+    pub trial: Option<(Comparison, u32)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OptionResult {
     pub report: Report,
     pub charts: Charts,
-    /// The order's window, if it had one and the result is exact.
+    /// The order's window, if it had one and the charts are not pieced.
     pub window: Option<Series>,
+    /// No other result follows for this option.
+    pub is_settled: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,6 +46,6 @@ pub enum Reply {
     Progress { id: u32, option: usize, done: f64 },
     Done { id: u32, option: usize, result: Box<OptionResult>, memory_bytes: f64 },
     Tried { id: u32, report: Box<Report> },
-    TooLong { id: u32, requests: f64 },
+    TooLong { id: u32, events: f64 },
     Failed { id: u32, message: String },
 }

@@ -44,6 +44,12 @@ impl Random {
         fraction(self.bits.next_u64())
     }
 
+    pub fn shuffle(&mut self, items: &mut [usize]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, (self.uniform() * (last + 1) as f64) as usize);
+        }
+    }
+
     /// With a mean of 1.
     #[inline(always)]
     pub fn exponential(&mut self) -> f64 {

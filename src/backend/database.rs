@@ -8,10 +8,10 @@ use std::collections::BinaryHeap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Used, gauge, items_a_request};
+use super::{Used, gauge, highest, items_a_request, mean_rate};
 use crate::knob::knob;
-use crate::pricing::{Charge, count_of};
-use crate::sim::{Backend, Call, Outcome, Readings, Wait, Workload};
+use crate::pricing::Charge;
+use crate::sim::{Backend, Call, Estimator, Readings, Wait, Workload};
 use crate::units::{Rate, Share, Time};
 use crate::{choices, settings};
 
@@ -64,10 +64,10 @@ impl Database {
         1.0 + sigma * (n - 1.0) + kappa * n * (n - 1.0)
     }
 
-    pub(super) fn charges(&self, span: Time) -> Vec<Charge> {
+    pub(super) fn charges(&self, length: Time) -> Vec<Charge> {
         let machines =
             ["database-machine", "broker-machine"].into_iter().take(if self.queue == Queue::Broker { 2 } else { 1 });
-        machines.map(|price| Charge::new(price, count_of(Time::HOUR, span))).collect()
+        machines.map(|price| Charge::shared(price, length.per(Time::HOUR))).collect()
     }
 }
 
@@ -144,9 +144,9 @@ impl Backend for Running {
     }
 }
 
-pub(super) fn report(workload: &Workload, outcome: &Outcome) -> DatabaseReport {
+pub(super) fn report(estimator: &Estimator) -> DatabaseReport {
     DatabaseReport {
-        rows_a_second: outcome.usage.backend_total(ROWS) / workload.span.as_seconds(),
-        peak_clients: outcome.series.gauge(gauge::DATABASE_CLIENTS).map_or(0.0, |column| column.max()),
+        rows_a_second: mean_rate(estimator, ROWS, Time::SECOND),
+        peak_clients: highest(estimator, gauge::DATABASE_CLIENTS),
     }
 }

@@ -17,10 +17,10 @@ use self::pipeline::{Events, Pipeline};
 use crate::choices;
 use crate::knob::{Knob, Problem, Section, Settings};
 use crate::platform::Services;
-use crate::pricing::{Charge, Decimal};
-use crate::sim::{Backend, LayerTally, Outcome, Usage, Workload};
+use crate::pricing::Charge;
+use crate::sim::{Backend, Estimator, Usage, Workload};
 use crate::traffic::Shape;
-use crate::units::decimal;
+use crate::units::Time;
 
 /// The names of the levels that backends chart.
 pub mod gauge {
@@ -116,12 +116,10 @@ fn items_a_request(workload: &Workload, layer: usize) -> f64 {
     }
 }
 
-/// For each day, the sum over layers of `each(layer)` for every request or item that ran.
-fn daily(workload: &Workload, usage: &Usage, each: impl Fn(usize) -> f64) -> Vec<Decimal> {
-    let amounts: Vec<f64> =
-        (0..workload.layers.len()).map(|layer| each(layer) * items_a_request(workload, layer)).collect();
-    let of_day = |ran: &[u64]| ran.iter().zip(&amounts).map(|(count, amount)| *count as f64 * amount).sum();
-    usage.days.iter().map(|day| decimal(of_day(&day.ran))).collect()
+/// The sum over layers of `each(layer)` for every request or item that ran.
+fn for_all_that_ran(workload: &Workload, usage: &Usage, each: impl Fn(usize) -> f64) -> f64 {
+    let of_layer = |layer: usize| usage.layers[layer].counts.ran() as f64 * items_a_request(workload, layer) * each(layer);
+    (0..workload.layers.len()).map(of_layer).sum()
 }
 
 impl Backends {
@@ -144,9 +142,9 @@ impl Backends {
         self.pipeline.as_ref().is_some_and(|pipeline| pipeline.settings.is_batch())
     }
 
-    /// A pipeline's lag builds up without limit.
-    pub fn can_fall_behind(&self) -> bool {
-        self.pipeline.is_some()
+    /// How much of the past they depend on. A pipeline's lag builds up through the day, and its windows fill.
+    pub fn memory(&self) -> Time {
+        self.pipeline.as_ref().map_or(Time::ZERO, |it| Time::DAY + it.settings.window.unwrap_or_default())
     }
 
     pub fn start(&self, workload: &Workload) -> Vec<Box<dyn Backend>> {
@@ -158,27 +156,31 @@ impl Backends {
         started.into_iter().flatten().collect()
     }
 
-    pub fn charges(
-        &self,
-        workload: &Workload,
-        usage: &Usage,
-        layers: &[LayerTally],
-        services: &Services,
-    ) -> Vec<Charge> {
+    pub fn charges(&self, workload: &Workload, usage: &Usage, services: &Services) -> Vec<Charge> {
         let charges = [
             self.datastore.as_ref().map(|it| datastore::charges(it, workload, usage, services)),
-            self.database.as_ref().map(|it| it.settings.charges(workload.span)),
+            self.database.as_ref().map(|it| it.settings.charges(usage.length())),
             self.pipeline.as_ref().map(|it| pipeline::charges(it, workload, usage)),
             self.network.as_ref().map(|it| network::charges(it, workload, usage, services)),
         ];
-        charges.into_iter().flatten().flatten().chain(network::task_queue_charge(workload, layers, services)).collect()
+        charges.into_iter().flatten().flatten().chain(network::task_queue_charge(workload, usage, services)).collect()
     }
 
-    pub fn reports(&self, workload: &Workload, outcome: &Outcome, services: &Services) -> BackendReports {
+    /// Totals are those of `laps` laps.
+    pub fn reports(&self, workload: &Workload, estimator: &Estimator, laps: f64, services: &Services) -> BackendReports {
         BackendReports {
-            datastore: self.datastore.as_ref().map(|it| datastore::report(it, workload, &outcome.usage, services)),
-            database: self.database.as_ref().map(|_| database::report(workload, outcome)),
-            pipeline: self.pipeline.as_ref().map(|it| pipeline::report(&it.settings, workload, outcome)),
+            datastore: self.datastore.as_ref().map(|it| datastore::report(it, workload, estimator, laps, services)),
+            database: self.database.as_ref().map(|_| database::report(estimator)),
+            pipeline: self.pipeline.as_ref().map(|it| pipeline::report(&it.settings, estimator)),
         }
     }
+}
+
+/// The mean of one of the totals that backends keep, for each `unit` of time.
+fn mean_rate(estimator: &Estimator, name: &str, unit: Time) -> f64 {
+    estimator.total(&|usage| usage.backend_total(name)) * unit.as_seconds() / estimator.seconds()
+}
+
+fn highest(estimator: &Estimator, gauge: &str) -> f64 {
+    estimator.sample.series.gauge(gauge).map_or(0.0, |column| column.max())
 }

@@ -1,9 +1,9 @@
 //! What is billed by volume for each request: logs, traffic and task-queue operations. None of it takes time.
 
-use super::{Used, daily};
+use super::{Used, for_all_that_ran};
 use crate::knob::{Knob, knob};
 use crate::platform::Services;
-use crate::pricing::{Charge, Decimal, gib};
+use crate::pricing::{Charge, gib};
 use crate::sim::{Layer, LayerTally, Usage, Workload};
 use crate::traffic::Shape;
 use crate::units::Size;
@@ -56,12 +56,12 @@ pub(super) fn charges(
 ) -> Vec<Charge> {
     let (all, layers) = (&used.settings, &used.layers);
     let charge = |price: &str, size: &dyn Fn(usize) -> Size| {
-        Charge::daily(price, daily(workload, usage, |layer| size(layer).per(Size::GIB)))
+        Charge::new(price, for_all_that_ran(workload, usage, |layer| gib(size(layer))))
     };
     let response = |layer: usize| if workload.layers[layer].requests.background { Size(0) } else { all.response };
     let logs = services.logs.map(|price| {
         let mut charge = charge(price, &|layer| layers[layer].log.unwrap_or(all.log));
-        charge.quantities.push(gib(all.log) * Decimal::from(usage.pings));
+        charge.quantity += gib(all.log) * usage.pings() as f64;
         charge
     });
     let transfer = services.transfer.map(|prices| prices[all.distance as usize]);
@@ -75,11 +75,11 @@ pub(super) fn charges(
 }
 
 /// Adding a task is one operation, and each try at it is one or more.
-pub(super) fn task_queue_charge(workload: &Workload, layers: &[LayerTally], services: &Services) -> Option<Charge> {
+pub(super) fn task_queue_charge(workload: &Workload, usage: &Usage, services: &Services) -> Option<Charge> {
     let (price, operations_a_try) = services.task_queue?;
     let operations = |(layer, tally): (&Layer, &LayerTally)| match layer.shape {
         Shape::FanOut(_) => tally.tasks_added + tally.counts.arrived * operations_a_try,
         _ => 0,
     };
-    Some(Charge::new(price, workload.layers.iter().zip(layers).map(operations).sum::<u64>()))
+    Some(Charge::new(price, workload.layers.iter().zip(&usage.layers).map(operations).sum::<u64>() as f64))
 }

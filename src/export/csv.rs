@@ -16,6 +16,10 @@ fn dollars(amount: Money) -> String {
     f64::from(amount).to_string()
 }
 
+fn blank_or(figure: Option<f64>) -> String {
+    figure.map(|figure| figure.to_string()).unwrap_or_default()
+}
+
 fn write(headings: Vec<&str>, rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in [headings.into_iter().map(String::from).collect()].into_iter().chain(rows) {
@@ -38,23 +42,37 @@ pub fn options(title: &str, options: &[Report]) -> String {
         ("monthly_usd", |it| it.bill.monthly.map(dollars).unwrap_or_default()),
         ("span_usd", |it| dollars(it.bill.span)),
         ("without_free_tier_usd", |it| dollars(it.bill.without_free_tier)),
-        ("arrived", |it| it.requests.arrived.to_string()),
-        ("served", |it| it.requests.served.to_string()),
-        ("rejected", |it| it.requests.rejected.to_string()),
-        ("failed", |it| it.requests.failed.to_string()),
-        ("cold", |it| it.requests.cold.to_string()),
-        ("cold_share", |it| it.requests.cold_share.to_string()),
+        ("arrived", |it| it.shown_requests().arrived.to_string()),
+        ("served", |it| it.shown_requests().served.to_string()),
+        ("rejected", |it| it.shown_requests().rejected.to_string()),
+        ("failed", |it| it.shown_requests().failed.to_string()),
+        ("cold", |it| it.shown_requests().cold.to_string()),
+        ("cold_share", |it| it.runs.cold_share.to_string()),
         ("pings", |it| it.pings.arrived.to_string()),
-        ("mean_ms", |it| it.latency_ms.mean.to_string()),
-        ("p50_ms", |it| it.latency_ms.p50.to_string()),
-        ("p95_ms", |it| it.latency_ms.p95.to_string()),
-        ("p99_ms", |it| it.latency_ms.p99.to_string()),
-        ("max_ms", |it| it.latency_ms.max.to_string()),
+        ("mean_ms", |it| blank_or(it.has_latency().then_some(it.latency_ms.mean))),
+        ("p50_ms", |it| blank_or(it.has_latency().then_some(it.latency_ms.p50))),
+        ("p95_ms", |it| blank_or(it.has_latency().then_some(it.latency_ms.p95))),
+        ("p99_ms", |it| blank_or(it.has_latency().then_some(it.latency_ms.p99))),
+        ("max_ms", |it| blank_or(it.has_latency().then_some(it.latency_ms.max))),
         ("mean_alive", |it| it.instances.mean_alive.to_string()),
         ("mean_active", |it| it.instances.mean_active.to_string()),
         ("peak_instances", |it| it.instances.peak.to_string()),
         ("billed_hours", |it| it.instances.billed_hours.to_string()),
-        ("estimate_margin", |it| it.estimate.map(|estimate| estimate.margin().to_string()).unwrap_or_default()),
+        ("estimate_margin", |it| blank_or(it.estimate.map(|_| f64::from(it.bill.margin) / it.cost().max(0.01)))),
+        ("margin_usd", |it| dollars(it.bill.margin)),
+        ("spread_low_usd", |it| dollars(it.bill.spread[0])),
+        ("spread_high_usd", |it| dollars(it.bill.spread[1])),
+        ("one_off_usd", |it| blank_or(it.bill.one_off.map(f64::from))),
+        ("all_arrived", |it| it.requests.arrived.to_string()),
+        ("error_share", |it| blank_or(it.has_users().then_some(it.runs.error_share))),
+        ("cold_visit_share", |it| blank_or(it.visits.map(|visits| visits.cold_share))),
+        ("late_share", |it| blank_or(it.background.map(|work| work.missed_share))),
+        ("items_a_day", |it| blank_or(it.backlog.map(|backlog| backlog.items_a_day))),
+        ("drain_ms", |it| blank_or(it.backlog.and_then(|backlog| backlog.drain_ms))),
+        ("million_items_usd", |it| blank_or(it.backlog.and_then(|backlog| backlog.cost_a_million).map(f64::from))),
+        ("pipeline_lag_ms", |it| blank_or(it.backends.pipeline.map(|pipeline| pipeline.max_lag_ms))),
+        ("killed", |it| it.instances.killed.to_string()),
+        ("mean_billed", |it| it.instances.mean_billed.to_string()),
     ];
     let row = |option| [text(title)].into_iter().chain(columns.iter().map(|(_, cell)| cell(option))).collect();
     write(headings(&["scenario"], columns), options.iter().map(row))

@@ -1,9 +1,6 @@
 //! The answer as a Markdown table, for a pull request.
 
-use std::collections::BTreeSet;
-
-use crate::report::Report;
-use crate::study::{Verdict, comparison};
+use crate::study::{Answer, comparison};
 
 /// One line that shows as it is written, whatever it holds.
 fn plain(text: &str) -> String {
@@ -24,7 +21,8 @@ fn row(cells: impl IntoIterator<Item = String>) -> String {
 }
 
 /// `link` is a whole link or, where the page's address is not known, its fragment.
-pub fn answer(title: &str, verdict: &Verdict, options: &[Report], link: &str) -> String {
+pub fn answer(title: &str, answer: &Answer, link: &str) -> String {
+    let Answer { verdict, options } = answer;
     let table = comparison(options);
     let mut rows = vec![
         row([plain(&table.caption)].into_iter().chain(table.headings.iter().map(|heading| plain(heading)))),
@@ -42,8 +40,7 @@ pub fn answer(title: &str, verdict: &Verdict, options: &[Report], link: &str) ->
     blocks.extend(Some(plain(title)).filter(|title| !title.is_empty()).map(|title| format!("### {title}")));
     blocks.push(format!("**{}** {}", plain(&verdict.headline), plain(&verdict.detail)).trim_end().into());
     blocks.push(rows.join("\n"));
-    let warnings: BTreeSet<_> = options.iter().flat_map(|option| &option.warnings).collect();
-    blocks.extend(warnings.into_iter().map(|warning| format!("Note: {}", plain(warning))));
+    blocks.extend(answer.warnings().into_iter().map(|warning| format!("Note: {}", plain(warning))));
     blocks.push(if link.starts_with('#') {
         format!("To run it again: `tepid run '{link}'`")
     } else {

@@ -6,7 +6,7 @@ use super::logs::Recording;
 use super::{Comparison, Figures, Gaps, Preview, Timing, fit, takes};
 use crate::knob::{Problem, Setting};
 use crate::platform::PlatformKind;
-use crate::report::{Report, simulate};
+use crate::report::{Report, Round};
 use crate::scenario::{Document, Part, Scenario, Scope, gallery};
 use crate::traffic::{SpanStart, Trace};
 use crate::units::{Distribution, Quantity, Time, Unit};
@@ -121,7 +121,7 @@ fn compare(document: &Document, trace: &Trace, length: Time) -> Result<Compariso
         document.edit(Scope::Base, "free_tier", json!(false));
         document.edit(Scope::Base, &format!("traffic.{LAYER}.exact"), json!(exact));
         let Scenario { options, target, .. } = Scenario::read(&document)?;
-        let Report { name, bill, requests, .. } = Report::new(&options[0], &target, &simulate(&options[0])?)?;
+        let Report { name, bill, requests, .. } = Report::new(&options[0], &target, &Round::from_rest(&options[0])?)?;
         Ok::<_, Problem>((name, Figures { monthly: bill.total().into(), cold_share: requests.cold_share }))
     };
     let ((option, exact), (_, link)) = (run(true)?, run(false)?);

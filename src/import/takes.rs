@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::knob::Problem;
 use crate::random::StreamKey;
-use crate::report::Survey;
+use crate::report::{Report, Round};
 use crate::scenario::Scenario;
 use crate::traffic::{Sketch, Stretch};
 use crate::units::{Quantity, Time};
@@ -120,7 +120,7 @@ fn bills(sketch: &Sketch, trace: Option<&str>) -> Result<Vec<f64>, Problem> {
     let Scenario { options, target, .. } = Scenario::read(&document.into())?;
     options
         .iter()
-        .map(|setup| Ok(Survey::new(setup, &target, 0..1, crate::report::Precision::Exact).complete()?.runs.cost()))
+        .map(|setup| Ok(Report::new(setup, &target, &Round::from_rest(setup)?)?.cost()))
         .collect()
 }
 

@@ -35,6 +35,8 @@ pub struct About {
     pub search: Tuning,
     /// It can no longer be bought, so it stays out of platform comparisons.
     pub historical: bool,
+    /// Keys of the platform's own for things that it charges for and others have no counterpart of.
+    pub extras: &'static [&'static str],
     /// What a real bill may hold that Tepid's does not.
     pub left_out: &'static str,
 }
@@ -95,9 +97,14 @@ trait Model: Settings {
         Vec::new()
     }
 
+    /// What to know before choosing it: that it is being retired, or that a rule of its billing is unconfirmed.
+    fn caveats(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The instance-time that is paid for.
     fn billed_time(&self, usage: &Usage) -> Time {
-        usage.billed_uptime()
+        usage.billed_uptime
     }
 }
 
@@ -173,6 +180,10 @@ macro_rules! platforms {
                         model.other_tariffs().into_iter().map(|(name, other)| (name, Self::$variant(other))).collect()
                     })*
                 }
+            }
+
+            pub fn caveats(&self) -> &'static [&'static str] {
+                match self { $(Self::$variant(model) => model.caveats(),)* }
             }
 
             pub fn billed_time(&self, usage: &Usage) -> Time {

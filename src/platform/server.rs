@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{About, InstanceSize, Model, Services, Tuning};
 use crate::knob::{Problem, knob};
-use crate::pricing::{Charge, Decimal, count_of, gib};
+use crate::pricing::{Charge, gib};
 use crate::sim::{Fleet, Role, Rules, Scheduler, Simulation, Slot, Usage, Workload, simulation};
 use crate::units::{Size, Time, Vcpus};
 use crate::{choices, settings};
@@ -52,6 +52,7 @@ impl Model for Server {
             knobs: &[("count", "[1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64]")],
         },
         historical: false,
+        extras: &[],
         left_out: "a load balancer, backups, tax and the time spent looking after the machine",
     };
 
@@ -81,15 +82,15 @@ impl Model for Server {
 
     fn simulation(&self, workload: &Workload) -> Simulation {
         let rules = Rules::new(self.size().cpu, self.concurrency, self.timeout);
-        simulation(Rules { pending_limit: Some(self.timeout), ..rules }, Fixed { count: self.count }, workload)
+        simulation(Rules { pending_limit: Some(self.timeout), settling: None, ..rules }, Fixed { count: self.count }, workload)
     }
 
     fn charges(&self, _: &Workload, usage: &Usage) -> Vec<Charge> {
-        let hours = count_of(Time::HOUR, usage.alive);
+        let hours = usage.alive.per(Time::HOUR);
         vec![
             Charge::new(format!("server-{}", self.size.name()), hours),
-            Charge::new("server-address", if self.public_ip { hours } else { Decimal::ZERO }),
-            Charge::new("server-disk", gib(self.disk) * count_of(DISK_MONTH, usage.alive)),
+            Charge::new("server-address", if self.public_ip { hours } else { 0.0 }),
+            Charge::new("server-disk", gib(self.disk) * usage.alive.per(DISK_MONTH)),
         ]
     }
 }

@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use serde::Deserialize;
 
 use crate::knob::{Basis, Problem, Source, unknown};
-use crate::units::{Money, decimal};
+use crate::units::Money;
 
 #[derive(Debug, Default)]
 pub struct PriceList {
@@ -58,11 +58,11 @@ pub enum Period {
 
 impl Price {
     /// The start, end and rate of each tier. Later tiers keep their proportion to `first_rate`.
-    pub(super) fn tiers_at(&self, first_rate: Money) -> impl Iterator<Item = (Decimal, Option<Decimal>, Money)> {
+    pub(super) fn tiers_at(&self, first_rate: Money) -> impl Iterator<Item = (f64, f64, Money)> {
         let ratio = first_rate.0.checked_div(self.rate.0).unwrap_or(Decimal::ONE);
-        let later = self.tiers.iter().map(move |(from, rate)| (decimal(*from), Money((rate.0 * ratio).round_dp(14))));
-        let ends = self.tiers.iter().map(|(from, _)| Some(decimal(*from))).chain([None]);
-        [(Decimal::ZERO, first_rate)].into_iter().chain(later).zip(ends).map(|((from, rate), to)| (from, to, rate))
+        let later = self.tiers.iter().map(move |(from, rate)| (*from, Money((rate.0 * ratio).round_dp(14))));
+        let ends = self.tiers.iter().map(|(from, _)| *from).chain([f64::INFINITY]);
+        [(0.0, first_rate)].into_iter().chain(later).zip(ends).map(|((from, rate), to)| (from, to, rate))
     }
 }
 

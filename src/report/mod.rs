@@ -1,24 +1,36 @@
 //! Runs one option and reports what happened and what it cost.
 
 mod assessment;
-mod attempt;
-mod estimate;
-mod runs;
+mod charts;
+mod costing;
+mod figures;
+mod margins;
+mod round;
+mod runner;
 
 pub use assessment::{Assessment, Miss};
-pub use attempt::{Attempt, Precision, likely_cost};
-pub use estimate::Estimate;
-pub use runs::{Runs, Survey, mean, pooled_runs};
+pub use charts::{Charts, MOST_CHARTED_EVENTS};
+pub use figures::{Background, Backlog, Latency, LayerReport, Requests, Visits};
+pub use margins::Margins;
+pub use round::{Round, chart_plan, play};
+pub use runner::{History, Precision, Runner, Stage};
 use serde::{Deserialize, Serialize};
 
+use self::costing::Costing;
+use self::figures::Tallies;
 use crate::backend::{BackendKind, BackendReports};
-use crate::knob::Problem;
+use crate::knob::{Basis, Problem};
 use crate::platform::Platform;
-use crate::pricing::{Bill, Decimal};
+use crate::pricing::{Bill, Coverage};
 use crate::scenario::{Setup, Target};
-use crate::sim::{Band, Causes, Counts, Histogram, LayerTally, Outcome, Run, Series, Usage};
-use crate::units::{Money, Quantity, Time};
+use crate::sim::{Counts, Estimator, Layer, Role};
+use crate::traffic::Shape;
+use crate::units::{Money, Time, percent};
 
+/// An assumed rate is worth a caveat if its line is this share of the bill.
+const MATERIAL_LINE: f64 = 0.1;
+
+/// Counts are those of one span. Shares, latencies and means are those of the long run, or of the one-off traffic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub name: String,
@@ -28,6 +40,7 @@ pub struct Report {
     pub instance_size: String,
     /// Users' requests and background work. Each try of a task is a request; pings are not.
     pub requests: Requests,
+    /// Without background work and unwanted traffic.
     pub users: Requests,
     pub pings: Counts,
     pub visits: Option<Visits>,
@@ -43,93 +56,56 @@ pub struct Report {
     pub other_bills: Vec<NamedBill>,
     /// What a real bill may hold that this one does not.
     pub left_out: String,
-    /// Judged on all of `runs` together.
     pub target: Assessment,
+    pub margins: Margins,
     pub runs: Runs,
-    /// Absent if every request was played.
+    /// Absent unless parts of days stood for others.
     pub estimate: Option<Estimate>,
+    /// What to know before choosing it.
+    pub caveats: Vec<String>,
     /// Reasons to doubt the figures.
     pub warnings: Vec<String>,
+    /// Others add one-off traffic and this has none, so it is there to compare with and not to choose.
+    pub is_baseline: bool,
+    pub upkeep: Upkeep,
 }
 
+/// How much there is to set up and look after. Less is simpler.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Requests {
-    pub arrived: u64,
-    pub served: u64,
-    pub rejected: u64,
-    pub failed: u64,
-    pub cold: u64,
+pub struct Upkeep {
+    /// Resident instances, and pings.
+    pub ways_to_stay_warm: usize,
+    pub changed_settings: usize,
+}
+
+/// What was simulated, and the figures that decide between options.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Runs {
+    /// The target's highest.
+    pub percentile: u8,
+    /// All the requests that were simulated.
+    pub played: u64,
+    /// Those of them that the target was judged on.
+    pub requests: u64,
+    /// At the percentile, among served requests.
+    pub latency_ms: f64,
+    /// Of the users' requests or, with no users, of all.
     pub cold_share: f64,
-    pub rejected_share: f64,
-    pub failed_share: f64,
+    pub error_share: f64,
+    pub billed_hours: f64,
+    /// Each holds one figure: the bill, the latency, and the share of users' requests that are too slow or dropped.
+    pub costs: [f64; 1],
+    pub latencies_ms: [f64; 1],
+    pub slow_shares: [f64; 1],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Visits {
-    pub started: u64,
-    /// Visits in which a request waited for a boot.
-    pub cold: u64,
-    pub cold_share: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Background {
-    pub on_time: u64,
-    /// Done late, dropped, or still queued past the deadline.
-    pub missed: u64,
-    pub missed_share: f64,
-    /// Tasks still in their queue when the span ended.
-    pub queued: u64,
-    /// From falling due to being done.
-    pub slowest_ms: f64,
-}
-
-/// All backlog layers together.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Backlog {
-    pub items: u64,
-    /// Within the span.
-    pub done: u64,
-    pub items_a_day: f64,
-    /// Projected from the pace so far, if it is not drained within the span. Absent if nothing was done.
-    pub drain_ms: Option<f64>,
-    /// The span's whole bill over the items done.
-    pub cost_a_million: Option<Money>,
-}
-
-impl Backlog {
-    fn of(layers: &[LayerTally], bill: &Bill) -> Option<Self> {
-        let backlogs = || layers.iter().filter_map(|layer| layer.drained);
-        let last_done_at = backlogs().map(|it| it.last_done_at).max()?;
-        let (items, done): (u64, u64) = (backlogs().map(|it| it.items).sum(), backlogs().map(|it| it.done).sum());
-        let finish = backlogs().map(|it| it.finish()).try_fold(Time::ZERO, |latest, finish| Some(latest.max(finish?)));
-        Some(Self {
-            items,
-            done,
-            items_a_day: done as f64 / last_done_at.max(Time(1)).per(Time::DAY),
-            drain_ms: finish.map(Time::as_millis),
-            cost_a_million: (bill.span.0 * Decimal::from(1_000_000))
-                .checked_div(done.into())
-                .map(|cost| Money(cost.round_dp(6))),
-        })
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LayerReport {
-    pub name: String,
-    pub requests: Requests,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Latency {
-    pub mean: f64,
-    pub p50: f64,
-    pub p95: f64,
-    pub p99: f64,
-    pub max: f64,
-    /// These add up to `mean`.
-    pub causes: Causes<f64>,
+pub struct Estimate {
+    /// The requests played, as a share of those of the span.
+    pub played: f64,
+    /// The bill's total, less and plus its margin.
+    pub low: Money,
+    pub high: Money,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -150,109 +126,132 @@ pub struct NamedBill {
     pub bill: Bill,
 }
 
-/// What the charts need beyond the report.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Charts {
-    pub series: Series,
-    pub bands: Vec<Band>,
-}
-
-fn share(part: u64, whole: u64) -> f64 {
-    part as f64 / whole.max(1) as f64
-}
-
-impl Requests {
-    fn of<'a>(layers: impl IntoIterator<Item = &'a LayerTally>) -> Self {
-        let Counts { arrived, served, rejected, failed, cold } = layers.into_iter().map(|layer| layer.counts).sum();
-        let [cold_share, rejected_share, failed_share] = [cold, rejected, failed].map(|count| share(count, arrived));
-        Self { arrived, served, rejected, failed, cold, cold_share, rejected_share, failed_share }
-    }
-
-    pub fn error_share(&self) -> f64 {
-        share(self.rejected + self.failed, self.arrived)
-    }
-}
-
-impl Visits {
-    fn of(layers: &[LayerTally]) -> Option<Self> {
-        let (started, cold) = (layers.iter().map(|it| it.visits).sum(), layers.iter().map(|it| it.cold_visits).sum());
-        layers.iter().any(|layer| layer.has_visits).then(|| Self { started, cold, cold_share: share(cold, started) })
-    }
-}
-
-impl Background {
-    fn of(layers: &[LayerTally]) -> Option<Self> {
-        let layers = || layers.iter().filter(|layer| layer.background);
-        let sum = |part: fn(&LayerTally) -> u64| layers().map(part).sum();
-        let (on_time, missed, queued) = (sum(|it| it.on_time), sum(|it| it.missed), sum(|it| it.queued));
-        let slowest_ms = layers().map(|layer| layer.slowest).max()?.as_millis();
-        Some(Self { on_time, missed, missed_share: share(missed, on_time + missed), queued, slowest_ms })
-    }
-}
-
-impl Latency {
-    fn of(histogram: &Histogram) -> Self {
-        let percentile = |share| histogram.percentile(share, histogram.count()).unwrap_or_default().as_millis();
-        let ([p50, p95, p99], causes) = ([0.5, 0.95, 0.99].map(percentile), histogram.band_from(Time::ZERO).causes_ms);
-        Self { mean: causes.parts().iter().sum(), p50, p95, p99, max: histogram.max().as_millis(), causes }
-    }
-}
-
 impl Report {
-    /// Prices and judges a finished simulation.
-    pub fn new(setup: &Setup, target: &Target, outcome: &Outcome) -> Result<Self, Problem> {
-        let (Setup { workload, platform, .. }, Outcome { layers, usage, .. }) = (setup, outcome);
-        let users = Requests::of(layers.iter().filter(|layer| !layer.background));
-        let background = Background::of(layers);
-        let billed = platform.billed_time(usage);
-        let bill_under = |platform: &Platform| bill(setup, platform, usage, layers);
-        let named =
-            |(name, platform): (&str, Platform)| Ok(NamedBill { name: name.into(), bill: bill_under(&platform)? });
-        let (bill, backends) = (bill_under(platform)?, setup.backends.reports(workload, outcome, platform.services()));
-        let backlog = Backlog::of(layers, &bill);
-        let layer_report = |(layer, tally): (&crate::sim::Layer, _)| LayerReport {
-            name: layer.name.clone(),
-            requests: Requests::of([tally]),
+    /// Prices and judges what a round played.
+    pub fn new(setup: &Setup, target: &Target, round: &Round) -> Result<Self, Problem> {
+        let (Setup { workload, platform, terms, .. }, sample) = (setup, &round.main);
+        let estimator = Estimator::new(sample);
+        let laps = if terms.coverage == Coverage::Month { workload.span.as_seconds() / estimator.seconds() } else { 1.0 };
+        let tallies = Tallies { estimator, workload, laps };
+        let (estimator, all, of_users) = (&tallies.estimator, tallies.layers(|_| true), tallies.layers(Layer::is_users));
+        let bill_under = |platform: &Platform| Costing::new(setup, platform, round).bill(terms, workload.span);
+        let named = |(name, platform): (&str, Platform)| Ok(NamedBill { name: name.into(), bill: bill_under(&platform)? });
+        let (bill, requests, users) = (bill_under(platform)?, tallies.requests(&all), tallies.requests(&of_users));
+        let layer_report = |layer: &usize| LayerReport {
+            name: workload.layers[*layer].name.clone(),
+            requests: tallies.requests(&[*layer]),
+        };
+        let instances = Instances::of(platform, &tallies);
+        let (limit, judged) = (target.latency[0], tallies.each(&of_users, figures::ended).iter().sum::<f64>() as u64);
+        let latency_ms = sample.latency.percentile(limit.share()).unwrap_or_default().as_millis();
+        let has_residents = estimator.mean_count(&|it| it.of(Role::Resident).uptime + it.of(Role::Spare).uptime) > 0.0;
+        let estimate = Estimate {
+            played: (round.requests() as f64 / workload.expected_requests()).min(1.0),
+            low: (bill.total() - bill.margin).max(Money::default()),
+            high: [bill.total(), bill.margin].into_iter().sum(),
         };
         let report = Self {
-            runs: Runs::default(),
-            estimate: Estimate::of(setup, outcome)?,
             name: setup.name.clone(),
             changes: setup.changes.clone(),
             platform: platform.kind().name().into(),
             instance_size: platform.size().spelled(),
-            requests: Requests::of(layers),
+            requests,
             users,
-            pings: outcome.pings,
-            visits: Visits::of(layers),
-            background,
-            layers: workload.layers.iter().zip(layers).map(layer_report).collect(),
-            latency_ms: Latency::of(&outcome.latency),
-            instances: Instances {
-                mean_alive: usage.alive.per(workload.span),
-                mean_active: usage.active.per(workload.span),
-                mean_billed: billed.per(workload.span),
-                peak: outcome.peak_instances,
-                billed_hours: billed.per(Time::HOUR),
-                boots: usage.total(|meter| meter.boots),
-                killed: usage.kills,
-            },
-            bill,
+            pings: tallies.counts(all.len()),
+            visits: tallies.visits(),
+            background: tallies.background(),
+            backlog: tallies.backlog(&bill),
+            backends: setup.backends.reports(workload, estimator, laps, platform.services()),
+            layers: all.iter().map(layer_report).collect(),
+            latency_ms: Latency::of(&sample.latency),
+            instances,
             other_bills: platform.other_tariffs().into_iter().map(named).collect::<Result<_, Problem>>()?,
             left_out: left_out(setup),
-            target: Assessment::new(target, &users, background.as_ref(), backends.pipeline.as_ref(), &outcome.latency),
-            backlog,
-            backends,
-            warnings: warnings(setup, backlog),
+            target: Assessment::default(),
+            margins: tallies.margins(limit, if judged > 0 { &of_users } else { &all }),
+            runs: Runs {
+                percentile: limit.percentile,
+                played: round.requests(),
+                requests: judged,
+                latency_ms,
+                cold_share: if judged > 0 { users } else { requests }.cold_share,
+                error_share: users.error_share(),
+                billed_hours: instances.billed_hours,
+                costs: [bill.total().into()],
+                latencies_ms: [latency_ms],
+                slow_shares: [assessment::slow_share(limit, &users, &sample.latency)],
+            },
+            estimate: sample.plan.is_in_windows().then_some(estimate),
+            caveats: caveats(platform, &bill),
+            warnings: warnings(setup, round),
+            is_baseline: setup.is_baseline,
+            upkeep: Upkeep {
+                ways_to_stay_warm: usize::from(has_residents) + usize::from(workload.warm.cron.is_on()),
+                changed_settings: setup.changed_settings,
+            },
+            bill,
         };
-        Ok(Self { runs: Runs::of_one(&report, &users, target, &outcome.latency), ..report })
+        let mut report = Self { target: Assessment::new(target, &report, &tallies), ..report };
+        report.warnings.extend(unmarked_bot(&report, target, &tallies));
+        Ok(report)
+    }
+
+    /// The bill's total, in dollars.
+    pub fn cost(&self) -> f64 {
+        self.runs.costs[0]
+    }
+
+    pub fn has_users(&self) -> bool {
+        self.runs.requests > 0
+    }
+
+    /// Whether any user's request was served.
+    pub fn has_latency(&self) -> bool {
+        self.has_users() && self.users.error_share() < 1.0
+    }
+
+    /// The users' or, with no users, all.
+    pub fn shown_requests(&self) -> &Requests {
+        if self.has_users() { &self.users } else { &self.requests }
     }
 }
 
-/// `platform` is the setup's own, or that under another price list.
-fn bill(setup: &Setup, platform: &Platform, usage: &Usage, layers: &[LayerTally]) -> Result<Bill, Problem> {
-    let of_backends = setup.backends.charges(&setup.workload, usage, layers, platform.services());
-    setup.terms.bill(&[platform.charges(&setup.workload, usage), of_backends].concat())
+impl Instances {
+    fn of(platform: &Platform, Tallies { estimator, laps, .. }: &Tallies) -> Self {
+        let count = |count: fn(&crate::sim::Usage) -> u64| (laps * estimator.total(&|it| count(it) as f64)).round() as u64;
+        Self {
+            mean_alive: estimator.mean_count(&|usage| usage.alive),
+            mean_active: estimator.mean_count(&|usage| usage.active),
+            mean_billed: estimator.mean_count(&|usage| platform.billed_time(usage)),
+            peak: estimator.sample.series.peak_alive.max() as u32,
+            billed_hours: laps * estimator.total(&|usage| platform.billed_time(usage).per(Time::HOUR)),
+            boots: count(|usage| usage.total(|meter| meter.boots)),
+            killed: count(|usage| usage.kills),
+        }
+    }
+}
+
+fn caveats(platform: &Platform, bill: &Bill) -> Vec<String> {
+    let is_material = |amount: Money| f64::from(amount) > (MATERIAL_LINE * f64::from(bill.total())).max(0.01);
+    let assumed = bill.lines.iter().filter(|it| it.basis == Basis::Assumed && !it.overridden && is_material(it.amount));
+    let of_rates = assumed.map(|line| format!("The rate for “{}” is assumed.", line.label));
+    platform.caveats().iter().map(|caveat| (*caveat).into()).chain(of_rates).collect()
+}
+
+/// Where an option is marked down for turning away one-off traffic, which may be just what it is for.
+fn unmarked_bot(report: &Report, target: &Target, tallies: &Tallies) -> Option<String> {
+    let one_off = tallies.layers(|layer| layer.is_users() && layer.shape.is_one_off());
+    let usual = tallies.requests(&tallies.layers(|layer| layer.is_users() && !layer.shape.is_one_off()));
+    let errors = report.users.error_share();
+    let name = &report.layers[*one_off.first()?].name;
+    (errors > target.errors.max(2.0 * usual.error_share()) && usual.arrived > 0).then(|| {
+        format!(
+            "“{}” drops mostly “{name}” traffic, and {} of the other users' requests. If “{name}” is a bot, mark it as \
+             unwanted (unwanted: true), and the target will judge only the others.",
+            report.name,
+            percent(usual.error_share())
+        )
+    })
 }
 
 fn left_out(setup: &Setup) -> String {
@@ -266,45 +265,21 @@ fn left_out(setup: &Setup) -> String {
     format!("{databases}{network}{}", setup.platform.kind().about().left_out)
 }
 
-fn warnings(setup: &Setup, backlog: Option<Backlog>) -> Vec<String> {
-    let span = setup.workload.span;
-    // A month is scaled from the span, which is fair only if the span holds whole turns of the traffic.
-    let warn = |layer: &crate::sim::Layer| {
-        let period = layer.shape.period().filter(|period| *period > Time::ZERO)?;
-        let turns = span.per(period);
-        ((turns - turns.round()).abs() > 0.05 * turns).then(|| {
-            format!(
-                "The “{}” layer repeats every {} but {} was simulated, so the monthly figures may be off.",
-                layer.name,
-                period.spelled(),
-                span.spelled()
-            )
-        })
-    };
+fn warnings(setup: &Setup, round: &Round) -> Vec<String> {
     let inexact = setup.workload.layers.iter().filter_map(|layer| match &layer.shape {
-        crate::traffic::Shape::Recorded(recorded) => recorded.warning(&layer.name),
+        Shape::Recorded(recorded) => recorded.warning(&layer.name),
         _ => None,
     });
-    let is_paid_while_idle = setup.workload.warm.resident > 0 || setup.platform.kind().about().ping_every.is_none();
-    let early =
-        backlog.and_then(|it| it.drain_ms).filter(|drain| is_paid_while_idle && *drain < 0.8 * span.as_millis());
-    let early = early.map(|_| format!("“{}” drains its backlog early, yet is billed for the whole span.", setup.name));
-    let uneven = setup.workload.layers.iter().filter(|_| !setup.terms.one_off).filter_map(warn);
-    setup.warnings.iter().cloned().chain(uneven).chain(inexact).chain(early).collect()
-}
-
-impl Charts {
-    pub fn new(outcome: &Outcome) -> Self {
-        Self { series: outcome.series.clone(), bands: outcome.latency.bands() }
-    }
-}
-
-/// Simulates a setup to its end.
-pub fn simulate(setup: &Setup) -> Result<Outcome, Problem> {
-    simulate_to(setup, Precision::Exact)
-}
-
-/// Or samples it, if `precision` allows and it is heavy.
-pub fn simulate_to(setup: &Setup, precision: Precision) -> Result<Outcome, Problem> {
-    Attempt::new(setup, precision, |setup| Run::new(setup.simulation(), &setup.workload, false)).complete()
+    let is_pipeline_unsettled = !round.main.plan.is_settled && setup.backends.memory() > Time::ZERO;
+    let shares_a_database = setup.terms.account.copies > 1 && setup.backends.kinds.contains(&BackendKind::Database);
+    let others = [
+        (
+            is_pipeline_unsettled,
+            "This traffic is too heavy to play for days on end, so a pipeline's lag may build up further than shown. \
+             An exact run plays the whole span.",
+        ),
+        (shares_a_database, "The copies share one database, but its slowing is that from one copy's requests."),
+    ];
+    let others = others.into_iter().filter(|(holds, _)| *holds).map(|(_, warning)| warning.into());
+    setup.warnings.iter().cloned().chain(inexact).chain(others).collect()
 }

@@ -49,7 +49,7 @@ impl Document {
     }
 
     /// The `platform` settings as written, with their kind written down too.
-    fn platform_named(&self, kind: PlatformKind) -> Value {
+    pub(crate) fn platform_named(&self, kind: PlatformKind) -> Value {
         let mut platform = self.get("platform").cloned().unwrap_or_default();
         put(&mut platform, "kind", json!(kind.name())).ok();
         platform
@@ -166,24 +166,6 @@ impl Document {
         self.write(Scope::Base, "warm.cron.every", Value::Null);
         self.write(Scope::Base, "warm.cron.schedule", Value::Null);
         variants.retain(|variant| variant.set.is_empty() || self.accepts(variant));
-        self.set_variants(&variants);
-        Ok(())
-    }
-
-    /// Replaces the options with one for each platform on sale that can run the app, at the nearest size.
-    pub fn compare_platforms(&mut self) -> Result<(), Problem> {
-        let base = self.setup()?;
-        let on_sale = PlatformKind::ALL.iter().filter(|kind| !kind.about().historical);
-        let variant = |&kind: &PlatformKind| {
-            let is_own = kind == base.platform.kind();
-            let platform = if is_own { self.platform_named(kind) } else { nearest_size(&base, self, kind) };
-            let mut variant = Variant::new(kind.label(), json!({"platform": platform}));
-            if kind.about().resident.is_none() && base.workload.warm.resident > 0 {
-                variant.set.insert("warm.resident".into(), json!(0));
-            }
-            variant
-        };
-        let variants: Vec<_> = on_sale.map(variant).filter(|variant| self.accepts(variant)).collect();
         self.set_variants(&variants);
         Ok(())
     }

@@ -25,8 +25,11 @@ pub use sizing::{nearest_size, sizes_of};
 pub use story::{Measure, Published};
 pub use target::{LatencyLimit, Target};
 
+use serde::{Deserialize, Serialize};
+
 use crate::edition::Edition;
 use crate::knob::{Problem, knob};
+use crate::pricing::Coverage;
 use crate::settings;
 use crate::traffic::SpanStart;
 use crate::units::Time;
@@ -42,14 +45,23 @@ settings! {
         notes: String = knob("Notes").not_simulated(),
         /// Where the scenario's facts come from.
         source: String = knob("Source").not_simulated(),
-        /// How long to simulate. The bill is scaled from this to a month of 30 days.
-        duration: Time = knob("Time simulated").range("1s", "400d").slider("1h", "90d").main(),
+        /// How much time the charts show, and how long one-off traffic is priced for. It does not change the month.
+        duration: Time = knob("Time shown").range("1s", "400d").slider("1h", "90d").main(),
         /// The weekday and time at which the span begins, such as Tue 14:30. Schedules, daily traffic and the charts
         /// go by this clock.
         start: SpanStart = knob("Starts on"),
-        /// Another seed draws other random traffic of the same kind.
+        /// Another seed shows other random traffic of the same kind in the charts. It does not change the month.
         seed: u32 = knob("Random seed").range("0", "4294967295").slider("1", "10"),
     }
+}
+
+/// What each option's result depends on in the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    /// Bills can be compared only if they cover the same period, so if one is for the span, all are.
+    is_for_the_span: bool,
+    /// Options add one-off traffic that the base does not have.
+    adds_one_off: bool,
 }
 
 /// A checked scenario, with each option applied and every default filled in.
@@ -60,10 +72,16 @@ pub struct Scenario {
     pub target: Target,
     pub published: Vec<Published>,
     pub options: Vec<Setup>,
+    pub comparison: Comparison,
 }
 
 impl Scenario {
     pub fn read(document: &Document) -> Result<Self, Problem> {
+        Self::read_as_part_of(document, Comparison::default())
+    }
+
+    /// For a document that holds only some of the options of a `comparison`.
+    pub fn read_as_part_of(document: &Document, mut comparison: Comparison) -> Result<Self, Problem> {
         let edition = document.edition()?;
         let base = Setup::read(document, edition, None)?;
         let variants = document.variants()?;
@@ -77,9 +95,12 @@ impl Scenario {
             base.check()?;
             options.push(base.clone());
         }
-        // Bills can be compared only if they cover the same period.
-        let one_off = options.iter().any(|option| option.terms.one_off);
-        options.iter_mut().for_each(|option| option.terms.one_off = one_off);
+        comparison.is_for_the_span |= options.iter().any(|option| option.terms.coverage == Coverage::Span);
+        comparison.adds_one_off |= !base.workload.has_one_off() && options.iter().any(|it| it.workload.has_one_off());
+        for option in &mut options {
+            option.is_baseline = comparison.adds_one_off && !option.workload.has_one_off();
+            option.terms.coverage = if comparison.is_for_the_span { Coverage::Span } else { option.terms.coverage };
+        }
         let (general, target, published) = document.with_root(edition, |root| {
             Ok((
                 crate::knob::Settings::read_knobs(root)?,
@@ -87,7 +108,7 @@ impl Scenario {
                 Published::read_all(root)?,
             ))
         })?;
-        Ok(Self { general, edition, target, published, options })
+        Ok(Self { general, edition, target, published, options, comparison })
     }
 
     /// Over all options, pings included.

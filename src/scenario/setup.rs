@@ -9,10 +9,10 @@ use crate::backend::{BackendKind, Backends};
 use crate::edition::Edition;
 use crate::knob::{Problem, Section, Setting, Settings, knob};
 use crate::platform::Platform;
-use crate::pricing::{Account, Terms};
-use crate::sim::{App, Layer, Requests, Simulation, Warm, Workload};
+use crate::pricing::{Account, Coverage, Terms};
+use crate::sim::{App, Layer, Requests, Rules, Simulation, Warm, Window, Workload};
 use crate::traffic::ShapeKind;
-use crate::units::{Money, Vcpus};
+use crate::units::{Money, Time, Vcpus};
 
 pub(super) const SECTIONS: [&str; 10] =
     ["version", "edition", "published", "target", "traffic", "app", "platform", "warm", "prices", "options"];
@@ -30,6 +30,12 @@ pub struct Setup {
     pub terms: Terms,
     /// Setups with the same fingerprint have the same simulation, whatever their prices.
     pub fingerprint: String,
+    /// The same without the span and the seed, on which the long run does not depend.
+    pub long_run_fingerprint: String,
+    /// How many settings it changes from the base.
+    pub changed_settings: usize,
+    /// Other options add one-off traffic and this one has none, so it is there to compare with and not to choose.
+    pub is_baseline: bool,
 }
 
 impl Setup {
@@ -47,6 +53,7 @@ impl Setup {
                 &SECTIONS.into_iter().chain(backend_names).collect::<Vec<_>>(),
             )?;
             let general = General::read_knobs(root)?;
+            let of_general = root.fingerprint().len();
             let root = &root.starting_at(general.start.0);
             let (layers, sections): (Vec<_>, Vec<_>) = read_layers(root, &document.layer_names())?.into_iter().unzip();
             let backends = Backends::read(document.backend_kinds(), root, &sections)?;
@@ -54,26 +61,26 @@ impl Setup {
             let platform = kind.read(&root.child("platform")?)?;
             let warm: Warm = root.child("warm")?.read()?;
             let measured_on = app.measured_on.or(base_cpu).unwrap_or(platform.size().cpu);
-            let terms = Terms {
-                list: &edition.list,
-                account: Account::read_knobs(root)?,
-                overrides: read_overrides(root, edition)?,
-                span: general.duration,
-                one_off: backends.is_one_off() || layers.iter().any(|layer| layer.shape.is_one_off()),
+            let (seed, span) = (general.seed.into(), general.duration);
+            let workload = Workload { seed, span, window: Window::whole(span), layers, app, warm, measured_on };
+            let coverage = match (workload.has_one_off(), workload.has_recurring()) {
+                _ if backends.is_one_off() => Coverage::Span,
+                (false, _) => Coverage::Month,
+                (true, true) if span <= Time::MONTH => Coverage::MonthWithOneOff,
+                (true, _) => Coverage::Span,
             };
+            let (account, overrides) = (Account::read_knobs(root)?, read_overrides(root, edition)?);
+            let terms = Terms { list: &edition.list, account, overrides, coverage };
+            let (context, values) = (format!("{};{};{}", edition.id, kind.name(), measured_on.0), root.fingerprint());
             Ok(Self {
                 name: "As written".into(),
                 changes: String::new(),
                 warnings: Vec::new(),
-                fingerprint: format!("{};{};{};{}", edition.id, kind.name(), measured_on.0, root.fingerprint()),
-                workload: Workload {
-                    seed: general.seed.into(),
-                    span: general.duration,
-                    layers,
-                    app,
-                    warm,
-                    measured_on,
-                },
+                fingerprint: format!("{context};{values}"),
+                long_run_fingerprint: format!("{context};{};{}", general.start.0.0, &values[of_general..]),
+                changed_settings: 0,
+                is_baseline: false,
+                workload,
                 platform,
                 backends,
                 terms,
@@ -92,6 +99,7 @@ impl Setup {
         setup.check()?;
         setup.name.clone_from(&variant.name);
         setup.changes = changed.describe_changes(variant, &setup);
+        setup.changed_settings = variant.set.len();
         setup.warnings = document.idle_removals(variant, &changed, edition);
         Ok(setup)
     }
@@ -111,8 +119,14 @@ impl Setup {
         self.platform.check(&self.workload)
     }
 
-    pub fn simulation(&self) -> Simulation {
-        let Self { workload, platform, backends, .. } = self;
+    /// Its platform's rules for instances.
+    pub fn rules(&self) -> Rules {
+        self.simulation(&Workload { window: Window::whole(Time(1)), ..self.workload.clone() }).rules().clone()
+    }
+
+    /// `workload` is a window of its own.
+    pub fn simulation(&self, workload: &Workload) -> Simulation {
+        let Self { platform, backends, .. } = self;
         platform.simulation(workload).equipped(backends.start(workload), &workload.app, platform.size().memory)
     }
 }
@@ -144,8 +158,9 @@ fn read_layers<'a>(root: &Section<'a>, names: &[String]) -> Result<Vec<(Layer, S
         let of_backends: Vec<_> = BackendKind::ALL.iter().map(|kind| kind.layer_knobs()).collect();
         section.check_keys(&[kind.knobs(), &[Requests::KNOBS], &of_backends].concat(), &["name", "shape"])?;
         section.add_to_fingerprint("shape", &layer["shape"]);
+        let (shape, requests) = (kind.read(&section)?, Requests::read_knobs(&section)?);
         Ok((
-            Layer { name: name.clone(), shape: kind.read(&section)?, requests: Requests::read_knobs(&section)? },
+            Layer { name: name.clone(), shape, requests, starts: None },
             section,
         ))
     };

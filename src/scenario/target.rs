@@ -79,7 +79,7 @@ impl Target {
 
 fn following_the_app(base: &Setup) -> Time {
     let workload = &base.workload;
-    let user_layers = workload.layers.iter().filter(|layer| !layer.requests.background);
+    let user_layers = workload.layers.iter().filter(|layer| layer.is_users());
     let warm = user_layers.map(|layer| layer.requests.duration.unwrap_or(workload.app.duration).percentile(0.99)).max();
     let warm = warm.unwrap_or_default();
     let wanted = (warm * 2).max(warm + Time::MILLISECOND * 250);

@@ -21,7 +21,7 @@ pub fn simulation(rules: Rules, mut scheduler: impl Scheduler, workload: &Worklo
     let feeder = |(layer, index)| Feeder::new(workload, layer, index, &fleet);
     let feeders = workload.layers.iter().zip(0..).map(feeder).chain([Feeder::None]).collect();
     let mut world =
-        World { fleet, arrivals, pending: Pending::new(), feeders, feed_at: Time::NEVER, span: workload.span };
+        World { fleet, arrivals, pending: Pending::new(), feeders, feed_at: Time::NEVER, end: workload.window.end() };
     world.plan_feeding();
     Simulation(Box::new(Engine { world, scheduler, timer_at: Time::ZERO }))
 }
@@ -35,7 +35,8 @@ pub(super) struct World {
     /// By layer.
     pub feeders: Vec<Feeder>,
     feed_at: Time,
-    span: Time,
+    /// Nothing is sent from then on.
+    end: Time,
 }
 
 #[derive(Clone)]
@@ -63,6 +64,10 @@ impl Simulation {
     pub fn equipped(mut self, backends: Vec<Box<dyn Backend>>, app: &App, memory: Size) -> Self {
         self.world().fleet.equip(backends, app, memory);
         self
+    }
+
+    pub fn rules(&mut self) -> &Rules {
+        &self.world().fleet.rules
     }
 
     pub(super) fn world(&mut self) -> &mut World {
@@ -196,6 +201,7 @@ impl<S: Scheduler> Engine<S> {
         }
         if self.world.feed_at <= now {
             if let Some(request) = self.world.feeders.iter_mut().find_map(|feeder| feeder.send(now)) {
+                recorder.layer(&request).retried += u64::from(request.retries > 0);
                 self.admit(request, recorder);
             }
             self.world.plan_feeding();
@@ -214,11 +220,6 @@ impl World {
         self.fleet.in_flight() > 0 || self.fleet.starting() > 0 || !self.pending.is_empty()
     }
 
-    /// Of the requests that no instance has taken yet.
-    pub fn longest_wait(&self) -> Time {
-        self.pending.front().map_or(Time::ZERO, |request| self.fleet.now - request.at)
-    }
-
     fn first_expiry(&self) -> Time {
         let limit = self.fleet.rules.pending_limit.unwrap_or_default();
         self.pending.front().map_or(Time::NEVER, |request| request.at + limit)
@@ -227,7 +228,7 @@ impl World {
     #[inline(never)]
     fn plan_feeding(&mut self) {
         let next = self.feeders.iter().map(Feeder::next_at).min().unwrap_or(Time::NEVER).max(self.fleet.now);
-        self.feed_at = if next < self.span { next } else { Time::NEVER };
+        self.feed_at = if next < self.end { next } else { Time::NEVER };
     }
 
     #[inline(never)]
@@ -238,7 +239,8 @@ impl World {
 
     #[inline(always)]
     fn follow_up(&mut self, request: Arrival, served: bool, recorder: &mut Recorder) {
-        let (feeder, tally) = (&mut self.feeders[usize::from(request.layer)], recorder.layer(&request));
+        let feeder = &mut self.feeders[usize::from(request.layer)];
+        let tally = recorder.layer(&request);
         let reacts = !matches!(feeder, Feeder::None);
         if reacts || tally.background {
             feeder.ended(&{ request }, served, self.fleet.now, tally);

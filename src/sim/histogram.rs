@@ -7,6 +7,8 @@ use crate::units::Time;
 const FINE_BITS: u32 = 7;
 /// Reaches past the longest possible request.
 const BINS: usize = 32 << FINE_BITS;
+/// A rough count of latencies joins this many bins, which makes them 6% wide at most.
+const ROUGH_WIDTH: usize = 8;
 
 /// What a latency was made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,9 +79,28 @@ pub struct Histogram {
     delays: Vec<[f64; 4]>,
     /// Requests since the last [`Histogram::close_bucket`], and a bit for each bin that has any.
     recent: Box<[Bin; BINS]>,
+    recent_delays: Vec<[f64; 4]>,
     recent_bins: [u64; BINS / 64],
     recent_max: Time,
     max: Time,
+    /// Requests since the last [`Histogram::take_rough`], each counted once.
+    rough: Vec<u32>,
+}
+
+/// The latencies of one block, small enough to keep for each: the rough bins that have any, with their counts.
+#[derive(Clone, Debug, Default)]
+pub struct RoughCounts(Vec<(u16, u32)>);
+
+impl RoughCounts {
+    pub fn count(&self) -> f64 {
+        self.0.iter().map(|(_, count)| f64::from(*count)).sum()
+    }
+
+    /// Those in the bin of `latency` itself are left out.
+    pub fn count_over(&self, latency: Time) -> f64 {
+        let over = self.0.iter().filter(|(bin, _)| usize::from(*bin) > bin_of(latency) / ROUGH_WIDTH);
+        over.map(|(_, count)| f64::from(*count)).sum()
+    }
 }
 
 impl Default for Histogram {
@@ -88,9 +109,11 @@ impl Default for Histogram {
             bins: vec![Bin::default(); BINS],
             delays: vec![[0.0; 4]; BINS],
             recent: Box::new([Bin::default(); BINS]),
+            recent_delays: vec![[0.0; 4]; BINS],
             recent_bins: [0; BINS / 64],
             recent_max: Time::ZERO,
             max: Time::ZERO,
+            rough: vec![0; BINS / ROUGH_WIDTH],
         }
     }
 }
@@ -105,7 +128,7 @@ impl Histogram {
         self.recent_bins[index / 64] |= 1 << (index % 64);
         self.recent_max = self.recent_max.max(latency);
         if causes.work != latency {
-            let delays = &mut self.delays[index];
+            let delays = &mut self.recent_delays[index];
             delays[0] += causes.queue.as_micros();
             delays[1] += causes.startup.as_micros();
             delays[2] += causes.contention.as_micros();
@@ -113,21 +136,25 @@ impl Histogram {
         }
     }
 
-    /// The median, 99th percentile and maximum since the last call.
-    pub(crate) fn close_bucket(&mut self) -> Option<[Time; 3]> {
+    /// The median, 99th percentile and maximum since the last call. Those requests count `weight` times from now on.
+    pub(crate) fn close_bucket(&mut self, weight: u32) -> Option<[Time; 3]> {
         let mut closed = Vec::with_capacity(self.recent_bins.iter().map(|bits| bits.count_ones() as usize).sum());
         for (word, bits) in self.recent_bins.iter_mut().enumerate() {
             while *bits != 0 {
                 let index = word * 64 + bits.trailing_zeros() as usize;
                 *bits &= *bits - 1;
                 let bin = std::mem::take(&mut self.recent[index]);
-                self.bins[index].count += bin.count;
-                self.bins[index].total_micros += bin.total_micros;
+                self.bins[index].count += bin.count * u64::from(weight);
+                self.bins[index].total_micros += bin.total_micros * f64::from(weight);
+                let delays = self.delays[index].iter_mut().zip(std::mem::take(&mut self.recent_delays[index]));
+                delays.for_each(|(sum, more)| *sum += more * f64::from(weight));
+                let rough = &mut self.rough[index / ROUGH_WIDTH];
+                *rough = rough.saturating_add(bin.count as u32 * weight.min(1));
                 closed.push(bin);
             }
         }
         let max = std::mem::take(&mut self.recent_max);
-        self.max = self.max.max(max);
+        self.max = self.max.max(max * weight.min(1));
         let count = closed.iter().map(|bin| bin.count).sum();
         let percentile = |share| at_rank(closed.iter(), rank_of(share, count));
         Some([percentile(0.5)?, percentile(0.99)?, max])
@@ -137,20 +164,9 @@ impl Histogram {
         self.bins.iter().map(|bin| bin.count).sum()
     }
 
-    /// Counts the requests of another finished run too, `weight` times over.
-    pub fn add(&mut self, other: &Self, weight: f64) {
-        // Rounding a running count keeps the whole right.
-        let (mut seen, mut added) = (0, 0);
-        for (bin, more) in self.bins.iter_mut().zip(&other.bins).filter(|(_, more)| more.count > 0) {
-            seen += more.count;
-            let count = (seen as f64 * weight).round() as u64 - added;
-            added += count;
-            bin.count += count;
-            bin.total_micros += more.total_micros * (count as f64 / more.count as f64);
-        }
-        let delays = self.delays.as_flattened_mut().iter_mut().zip(other.delays.as_flattened());
-        delays.for_each(|(sum, more)| *sum += more * weight);
-        self.max = self.max.max(other.max);
+    pub(super) fn take_rough(&mut self) -> RoughCounts {
+        let counts = (0..).zip(self.rough.iter_mut().map(std::mem::take));
+        RoughCounts(counts.filter(|(_, count)| *count > 0).collect())
     }
 
     pub fn count_over(&self, latency: Time) -> u64 {
@@ -162,9 +178,9 @@ impl Histogram {
         self.max
     }
 
-    /// Among `out_of` requests, of which those not recorded count as endless. `None` if it falls among them.
-    pub fn percentile(&self, share: f64, out_of: u64) -> Option<Time> {
-        at_rank(self.bins.iter(), rank_of(share, out_of))
+    /// `None` with no requests, or for a share over 1.
+    pub fn percentile(&self, share: f64) -> Option<Time> {
+        at_rank(self.bins.iter(), rank_of(share, self.count()))
     }
 
     /// The requests that took `latency` or longer.
@@ -172,13 +188,20 @@ impl Histogram {
         self.band(bin_of(latency)..BINS)
     }
 
-    /// Four bands to each doubling, from the fastest request to the slowest.
-    pub fn bands(&self) -> Vec<Band> {
+    /// Four bands to each doubling, from the fastest request to the slowest, as if there were `requests` in all.
+    pub fn bands(&self, requests: u64) -> Vec<Band> {
         const WIDTH: usize = 1 << (FINE_BITS - 2);
         // Anything under a millisecond goes into one band.
         let floor = bin_of(Time::MILLISECOND) / WIDTH;
         let band = |index: usize| self.band(if index == floor { 0 } else { index * WIDTH }..(index + 1) * WIDTH);
-        (floor..BINS / WIDTH).map(band).filter(|band| band.requests > 0).collect()
+        // Rounding a running count keeps the whole right.
+        let (scale, mut seen, mut shown) = (requests as f64 / self.count() as f64, 0, 0);
+        let scaled = |band: Band| {
+            seen += band.requests;
+            let before = std::mem::replace(&mut shown, (seen as f64 * scale).round() as u64);
+            Band { requests: shown - before, ..band }
+        };
+        (floor..BINS / WIDTH).map(band).map(scaled).filter(|band| band.requests > 0).collect()
     }
 
     fn band(&self, bins: std::ops::Range<usize>) -> Band {
@@ -203,12 +226,12 @@ mod tests {
         for latency in (1..=1000).map(|count| Time::MILLISECOND * count) {
             histogram.record(latency, Causes { work: latency, ..Causes::default() });
         }
-        histogram.close_bucket();
+        histogram.close_bucket(1);
         for (share, expected_ms) in [(0.5, 500.0), (0.95, 950.0), (0.99, 990.0)] {
-            let found = histogram.percentile(share, 1000).unwrap().as_millis();
+            let found = histogram.percentile(share).unwrap().as_millis();
             assert!((found / expected_ms - 1.0).abs() < 0.01, "{share}: {found}");
         }
-        assert_eq!(histogram.percentile(0.99, 1020), None, "2% were dropped, so the 99th percentile never ends");
-        assert_eq!(histogram.bands().iter().map(|band| band.requests).sum::<u64>(), 1000);
+        assert_eq!(histogram.percentile(1.01), None);
+        assert_eq!(histogram.bands(1000).iter().map(|band| band.requests).sum::<u64>(), 1000);
     }
 }

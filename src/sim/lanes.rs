@@ -29,8 +29,9 @@ impl LaneLog {
         }
     }
 
-    /// `None` if there is too much to show. Idle instances past `billed_idle_cap` show as free.
-    pub fn into_lanes(self, billed_idle_cap: u32) -> Option<Vec<Lane>> {
+    /// `None` if there is too much to show. Idle instances past `billed_idle_cap` show as free. `origin` is the
+    /// traffic's time when the engine's clock is zero.
+    pub fn into_lanes(self, billed_idle_cap: u32, origin: Time) -> Option<Vec<Lane>> {
         let mut slots: Vec<Slot> = self.changes.iter().map(|(_, slot, _)| *slot).collect();
         slots.sort_unstable();
         slots.dedup();
@@ -53,7 +54,7 @@ impl LaneLog {
                     other => other,
                 };
                 if lane.changes.last().map_or(Phase::Gone, |(_, last)| *last) != shown {
-                    lane.changes.push((moment[0].0, shown));
+                    lane.changes.push((origin + moment[0].0, shown));
                 }
             }
         }

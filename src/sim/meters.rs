@@ -1,7 +1,6 @@
-//! Usage, counted in whole numbers and free of any price.
+//! What instances use, counted in whole numbers and free of any price.
 
-use super::recorder::Recorder;
-use super::{Fleet, Instance, LayerTally, Readings, Role};
+use super::Instance;
 use crate::units::Time;
 
 /// A billed length: at least `minimum`, in whole `step`s.
@@ -56,79 +55,14 @@ impl Meter {
         self.working += until - paid_until;
         (from, until)
     }
-}
 
-/// One day of the span, for allowances that are daily.
-#[derive(Clone, Debug, Default)]
-pub struct Day {
-    /// Starting, active, and idle or stopped while billed.
-    pub billed_uptime: Time,
-    /// Computing, as time on one whole vCPU.
-    pub cpu: Time,
-    /// The requests of each layer that ended, served or failed.
-    pub ran: Vec<u64>,
-    pub(super) backends: Readings,
-}
-
-impl Day {
-    /// One of the totals that backends keep.
-    pub fn total(&self, name: &str) -> f64 {
-        self.backends.iter().find(|(known, _)| *known == name).map_or(0.0, |(_, total)| *total)
-    }
-
-    /// Running totals.
-    pub(super) fn so_far(fleet: &mut Fleet, recorder: &Recorder) -> Self {
-        let (billed_uptime, backends) = (fleet.census.totals(fleet.now).billed(), fleet.read_backend_totals());
-        Self { billed_uptime, cpu: fleet.cpu_used(), ran: recorder.ran(), backends }
-    }
-
-    /// What was added since `before`, where both hold running totals.
     pub(super) fn since(&self, before: &Self) -> Self {
-        let earlier = before.ran.iter().chain(std::iter::repeat(&0));
         Self {
-            billed_uptime: self.billed_uptime - before.billed_uptime,
-            cpu: self.cpu - before.cpu,
-            ran: self.ran.iter().zip(earlier).map(|(now, before)| now - before).collect(),
-            backends: self.backends.iter().map(|(name, total)| (*name, total - before.total(name))).collect(),
+            requests: self.requests - before.requests,
+            working: self.working - before.working,
+            uptime: self.uptime - before.uptime,
+            boots: self.boots - before.boots,
+            boot_time: self.boot_time - before.boot_time,
         }
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Usage {
-    pub(super) meters: [Meter; 3],
-    pub days: Vec<Day>,
-    pub alive: Time,
-    pub active: Time,
-    /// Keep-alive requests sent.
-    pub pings: u64,
-    /// Requests from users, served or not.
-    pub user_requests: u64,
-    /// Instances that ran out of memory.
-    pub kills: u64,
-}
-
-impl Usage {
-    /// The pings come last in `layers`.
-    pub(super) fn count_requests(&mut self, layers: &[LayerTally]) {
-        self.user_requests = layers.iter().filter(|layer| !layer.background).map(|layer| layer.counts.arrived).sum();
-        self.pings = layers.last().map_or(0, |pings| pings.counts.arrived);
-    }
-
-    pub fn of(&self, role: Role) -> &Meter {
-        &self.meters[role as usize]
-    }
-
-    /// Summed over every role.
-    pub fn total<T: std::iter::Sum>(&self, part: impl Fn(&Meter) -> T) -> T {
-        self.meters.iter().map(part).sum()
-    }
-
-    pub fn backend_total(&self, name: &str) -> f64 {
-        self.days.iter().map(|day| day.total(name)).sum()
-    }
-
-    pub fn billed_uptime(&self) -> Time {
-        self.days.iter().map(|day| day.billed_uptime).sum()
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::census::Totals;
 use super::processor::Job;
-use super::{Causes, Column, Fleet, Histogram, Series, Workload};
+use super::{Causes, Column, Drained, Fleet, Histogram, Series, Workload};
 use crate::traffic::{Arrival, Shape, VisitId};
 use crate::units::Time;
 
@@ -39,47 +39,54 @@ impl Sum for Counts {
     }
 }
 
-/// How far a backlog got within the span.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Drained {
-    pub items: u64,
-    pub done: u64,
-    pub last_done_at: Time,
-}
+impl Counts {
+    /// Those that were served or failed.
+    pub fn ran(&self) -> u64 {
+        self.served + self.failed
+    }
 
-impl Drained {
-    /// When it is, or at its pace so far would be, empty.
-    pub fn finish(&self) -> Option<Time> {
-        (self.done > 0).then(|| self.last_done_at.scaled(self.items as f64 / self.done as f64))
+    pub fn dropped(&self) -> u64 {
+        self.rejected + self.failed
+    }
+
+    fn since(&self, before: &Self) -> Self {
+        Self {
+            arrived: self.arrived - before.arrived,
+            served: self.served - before.served,
+            rejected: self.rejected - before.rejected,
+            failed: self.failed - before.failed,
+            cold: self.cold - before.cold,
+        }
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct LayerTally {
     pub counts: Counts,
-    pub background: bool,
-    pub has_visits: bool,
-    pub visits: u64,
+    /// Arrivals that were a client's second or later try.
+    pub retried: u64,
     /// Visits in which a request waited for a boot.
     pub cold_visits: u64,
     /// Background work done by its deadline.
     pub on_time: u64,
     /// Background work done late, dropped, or still queued past its deadline.
     pub missed: u64,
-    /// Tasks still in the queue at the end of the span.
+    pub tasks_added: u64,
+    /// Tasks still in the queue. This and the next two are states, and not totals.
     pub queued: u64,
     /// The longest that background work took from falling due.
     pub slowest: Time,
-    pub tasks_added: u64,
     pub drained: Option<Drained>,
+    pub(super) background: bool,
     pub(super) deadline: Time,
-    span: Time,
-    recent_cold_visits: BTreeSet<VisitId>,
+    pub(super) is_users: bool,
+    pub(super) has_visits: bool,
 }
 
 /// Running totals at the last bucket's end.
 #[derive(Clone, Copy, Default)]
 struct Mark {
+    at: Time,
     counts: Counts,
     totals: Totals,
     boots: u64,
@@ -90,6 +97,9 @@ pub struct Recorder {
     pub(super) layers: Vec<LayerTally>,
     pub(super) latency: Histogram,
     pub(super) series: Series,
+    /// The traffic's time when the engine's clock is zero.
+    origin: Time,
+    recent_cold_visits: BTreeSet<(VisitId, u8)>,
     mark: Mark,
     minute_end: Time,
     arrived_in_minute: u32,
@@ -97,27 +107,35 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub(super) fn new(workload: &Workload, fleet: &mut Fleet, to: Time) -> Self {
+    /// It adds to `latency` and `series`.
+    pub(super) fn new(workload: &Workload, latency: Histogram, series: Series) -> Self {
         let layers = workload.layers.iter().map(|layer| LayerTally {
             background: layer.requests.background,
-            has_visits: matches!(layer.shape, Shape::Visits(..)),
             deadline: layer.requests.deadline,
-            span: workload.span,
+            is_users: layer.is_users(),
+            has_visits: matches!(layer.shape, Shape::Visits(..)),
             ..LayerTally::default()
         });
-        fleet.census.reset_peaks();
-        fleet.read_gauges();
-        let mut recorder = Self {
+        Self {
             layers: layers.chain([LayerTally { background: true, ..LayerTally::default() }]).collect(),
-            latency: Histogram::default(),
-            series: Series { from: fleet.now, to, ..Series::default() },
+            latency,
+            series,
+            origin: workload.window.origin(),
+            recent_cold_visits: BTreeSet::new(),
             mark: Mark::default(),
             minute_end: Time::ZERO,
             arrived_in_minute: 0,
             busiest_minute: 0,
-        };
-        recorder.mark = recorder.read(fleet);
-        recorder
+        }
+    }
+
+    /// Begins a bucket now, and forgets what came after the end of the last.
+    pub(super) fn open_bucket(&mut self, fleet: &mut Fleet) {
+        fleet.census.reset_peaks();
+        fleet.read_gauges();
+        self.latency.close_bucket(0);
+        self.layers.iter_mut().for_each(|layer| layer.slowest = Time::ZERO);
+        (self.mark, self.arrived_in_minute, self.busiest_minute) = (self.read(fleet), 0, 0);
     }
 
     #[inline]
@@ -137,16 +155,16 @@ impl Recorder {
 
     #[inline(always)]
     pub(super) fn ended(&mut self, job: &Job, now: Time) {
-        let layer = &mut self.layers[usize::from(job.request.layer)];
         if job.cold {
-            layer.note_cold(VisitId(job.request.tag), now);
+            self.note_cold(&job.request, now);
         }
+        let layer = &mut self.layers[usize::from(job.request.layer)];
         if job.timed_out || job.failed {
             layer.counts.failed += 1;
             return;
         }
         layer.counts.served += 1;
-        if !layer.background {
+        if layer.is_users {
             let (work, backend) = (job.request.work, job.length - job.request.work);
             let queue = job.started - job.request.at - job.boot_wait;
             let causes = Causes {
@@ -160,32 +178,40 @@ impl Recorder {
         }
     }
 
-    /// The requests of each layer that have run so far.
-    pub(super) fn ran(&self) -> Vec<u64> {
-        self.layers.iter().map(|layer| layer.counts.served + layer.counts.failed).collect()
+    #[cold]
+    fn note_cold(&mut self, request: &Arrival, now: Time) {
+        let (layer, visits) = (&mut self.layers[usize::from(request.layer)], &mut self.recent_cold_visits);
+        layer.counts.cold += 1;
+        if layer.has_visits {
+            let is_over = |(visit, _): &(VisitId, u8)| visit.last_page() + LONGEST_REQUEST < self.origin + now;
+            while visits.len() > MAX_COLD_VISITS || visits.first().is_some_and(is_over) {
+                visits.pop_first();
+            }
+            layer.cold_visits += u64::from(visits.insert((VisitId(request.tag), request.layer)));
+        }
     }
 
     fn read(&self, fleet: &Fleet) -> Mark {
         Mark {
+            at: fleet.now,
             counts: self.layers[..self.layers.len() - 1].iter().map(|layer| layer.counts).sum(),
             totals: fleet.census.totals(fleet.now),
             boots: fleet.meters[super::Role::Dynamic as usize].boots,
         }
     }
 
-    /// Ends the bucket that reaches to the fleet's present time.
-    pub(super) fn close_bucket(&mut self, fleet: &mut Fleet) {
+    /// Ends the bucket that reaches to the fleet's present time. Its latencies count `weight` times.
+    pub(super) fn close_bucket(&mut self, fleet: &mut Fleet, weight: u32) {
         let now = self.read(fleet);
         let before = std::mem::replace(&mut self.mark, now);
         let series = &mut self.series;
-        let length = fleet.now - series.edge(series.rate.0.len());
-        let dropped = |counts: Counts| counts.rejected + counts.failed;
-        let rate = (now.counts.arrived - before.counts.arrived) as f64 / length.as_seconds();
+        let (length, counts) = ((now.at - before.at).max(Time(1)), now.counts.since(&before.counts));
+        let rate = counts.arrived as f64 / length.as_seconds();
         let busiest = std::mem::take(&mut self.busiest_minute).max(std::mem::take(&mut self.arrived_in_minute));
         series.rate.push(rate);
         series.peak_rate.push(rate.max(f64::from(busiest) / 60.0));
-        series.cold.push((now.counts.cold - before.counts.cold) as f64);
-        series.dropped.push((dropped(now.counts) - dropped(before.counts)) as f64);
+        series.cold.push(counts.cold as f64);
+        series.dropped.push(counts.dropped() as f64);
         series.boots.push((now.boots - before.boots) as f64);
         for (column, (now, before)) in series.phases.iter_mut().zip(now.totals.0.into_iter().zip(before.totals.0)) {
             column.push((now - before).per(length));
@@ -193,7 +219,7 @@ impl Recorder {
         series.peak_alive.push(fleet.census.peak_alive.into());
         series.peak_active.push(fleet.census.peak_active.into());
         fleet.census.reset_peaks();
-        let [p50, p99, max] = self.latency.close_bucket().map_or([f64::NAN; 3], |times| times.map(Time::as_millis));
+        let [p50, p99, max] = self.latency.close_bucket(weight).map_or([f64::NAN; 3], |times| times.map(Time::as_millis));
         series.p50_ms.push(p50);
         series.p99_ms.push(p99);
         series.max_ms.push(max);
@@ -207,34 +233,17 @@ impl Recorder {
 }
 
 impl LayerTally {
-    #[cold]
-    fn note_cold(&mut self, visit: VisitId, now: Time) {
-        self.counts.cold += 1;
-        if self.has_visits {
-            while self.recent_cold_visits.len() > MAX_COLD_VISITS
-                || self.recent_cold_visits.first().is_some_and(|old| old.last_page() + LONGEST_REQUEST < now)
-            {
-                self.recent_cold_visits.pop_first();
-            }
-            self.cold_visits += u64::from(self.recent_cold_visits.insert(visit));
+    pub(super) fn since(&self, before: &Self) -> Self {
+        Self {
+            counts: self.counts.since(&before.counts),
+            retried: self.retried - before.retried,
+            cold_visits: self.cold_visits - before.cold_visits,
+            on_time: self.on_time - before.on_time,
+            // An overdue task is not counted while it is being tried.
+            missed: self.missed.saturating_sub(before.missed),
+            tasks_added: self.tasks_added - before.tasks_added,
+            ..*self
         }
-    }
-
-    pub(super) fn note_drained(&mut self, items: u64, now: Time) {
-        if now <= self.span {
-            let drained = self.drained.get_or_insert_default();
-            (drained.done, drained.last_done_at) = (drained.done + items, now);
-        }
-    }
-
-    /// Holds a backlog to its deadline, at the pace that it has kept.
-    pub(super) fn judge_backlog(&mut self, items: u64) {
-        let drained = self.drained.get_or_insert_default();
-        drained.items = items;
-        self.slowest = drained.finish().unwrap_or_default();
-        let in_time = drained.finish().map_or(0.0, |finish| self.deadline.per(finish.max(Time(1))).min(1.0));
-        self.on_time = (items as f64 * in_time) as u64;
-        (self.missed, self.queued) = (items - self.on_time, items - drained.done);
     }
 
     /// Holds a piece of background work to its deadline. `took` is `None` if it was dropped.

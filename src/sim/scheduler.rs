@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Fleet, Metering, Slot};
-use crate::traffic::Arrival;
+use crate::traffic::{Arrival, Hours};
 use crate::units::{Distribution, Time, Vcpus};
 
 pub const MAX_INSTANCES: u32 = 10_000;
@@ -36,9 +36,11 @@ pub struct Rules {
     /// The most idle instances that are billed.
     pub billed_idle_cap: u32,
     pub metering: Metering,
-    /// How long the scheduler takes to forget a sudden change of traffic, apart from the idle lifetime. `None` if it
-    /// may never, or acts by the calendar.
+    /// How long the scheduler takes to forget a sudden change of traffic, apart from the idle lifetime. `None` if the
+    /// fleet never changes.
     pub settling: Option<Time>,
+    /// When resident instances are there, if not always.
+    pub resident_hours: Option<Hours>,
 }
 
 impl Rules {
@@ -59,6 +61,7 @@ impl Rules {
             billed_idle_cap: u32::MAX,
             metering: Metering::UptimeOnly,
             settling: Some(Time::minutes(5)),
+            resident_hours: None,
         }
     }
 }

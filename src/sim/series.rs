@@ -9,7 +9,6 @@ use crate::units::Time;
 
 /// About one for each pixel of a wide chart. It divides a day into whole minutes.
 const BUCKETS: i64 = 720;
-const COARSE_BUCKETS: i64 = 4;
 
 /// One figure for each bucket; NaN where there is none. It travels as bytes, which a worker posts in one copy.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,13 +37,17 @@ impl Column {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Joining {
+    Mean,
+    Sum,
+    Highest,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Series {
     pub from: Time,
     pub to: Time,
-    /// Kept only for its peaks, and not to be drawn.
-    #[serde(skip)]
-    pub(super) is_coarse: bool,
     /// Requests a second, without pings.
     pub rate: Column,
     /// The rate in the bucket's busiest minute, or `rate` if that is higher.
@@ -69,7 +72,7 @@ pub struct Series {
 
 impl Series {
     pub fn buckets(&self) -> usize {
-        (self.to - self.from).0.min(if self.is_coarse { COARSE_BUCKETS } else { BUCKETS }) as usize
+        (self.to - self.from).0.min(BUCKETS) as usize
     }
 
     /// The start of `bucket`, or the end of the window for the bucket after the last.
@@ -79,6 +82,16 @@ impl Series {
 
     pub fn bucket_at(&self, time: Time) -> usize {
         (((time - self.from).per(self.to - self.from) * self.buckets() as f64) as usize).min(self.buckets() - 1)
+    }
+
+    /// Every column, with how it joins two buckets.
+    pub(super) fn columns(&mut self) -> Vec<(&mut Column, Joining)> {
+        let Self { rate, peak_rate, cold, dropped, phases, peak_alive, peak_active, boots, p50_ms, p99_ms, .. } = self;
+        let means = [rate, p50_ms, p99_ms].into_iter().chain(phases).map(|it| (it, Joining::Mean));
+        let sums = [cold, dropped, boots].map(|it| (it, Joining::Sum));
+        let gauges = self.gauges.iter_mut().map(|(_, column)| column);
+        let peaks = [peak_rate, peak_alive, peak_active, &mut self.max_ms].into_iter().chain(gauges);
+        means.chain(sums).chain(peaks.map(|it| (it, Joining::Highest))).collect()
     }
 
     pub fn gauge(&self, name: &str) -> Option<&Column> {

@@ -3,7 +3,7 @@
 use crate::knob::knob;
 use crate::random::StreamKey;
 use crate::settings;
-use crate::traffic::{Arrivals, Schedule, Shape, Stream, Ticks};
+use crate::traffic::{Arrivals, Moments, Schedule, Shape, Stream, Ticks};
 use crate::units::{Distribution, Share, Size, Time, Vcpus};
 
 settings! {
@@ -38,6 +38,8 @@ settings! {
         retries: u32 = knob("Client retries").range("0", "16").slider("0", "10"),
         /// The wait before a client's first retry. It doubles each time.
         retry_after: Time = knob("Client waits").range("1ms", "1h").slider("10ms", "1m"),
+        /// Bots and attacks: billed, and in the way of real users, but not judged by the target.
+        unwanted: bool = knob("Unwanted traffic"),
         /// Cron jobs and tasks: billed and reported, but held to a deadline and not to the latency target.
         background: bool = knob("Background work"),
         /// Background work must be done this long after it falls due.
@@ -87,12 +89,48 @@ pub struct Layer {
     pub name: String,
     pub shape: Shape,
     pub requests: Requests,
+    /// When its bursts begin, if that is decided beforehand and not drawn.
+    pub starts: Option<Moments>,
+}
+
+impl Layer {
+    /// Whether its requests are those of real users, which the target judges.
+    pub fn is_users(&self) -> bool {
+        !self.requests.background && !self.requests.unwanted
+    }
+}
+
+/// The part of the traffic that one simulation plays. The engine's clock is zero where the lead-in begins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Window {
+    pub from: Time,
+    pub to: Time,
+    /// Traffic before `from`, which leaves the fleet as that of a running service. Without it nothing is running.
+    pub lead_in: Time,
+}
+
+impl Window {
+    /// All of a span, from a standing start.
+    pub fn whole(span: Time) -> Self {
+        Self { from: Time::ZERO, to: span, lead_in: Time::ZERO }
+    }
+
+    /// The traffic's time when the engine's clock is zero. It may be negative.
+    pub fn origin(self) -> Time {
+        self.from - self.lead_in
+    }
+
+    /// When arrivals stop, by the engine's clock.
+    pub fn end(self) -> Time {
+        self.to - self.origin()
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Workload {
     pub seed: u64,
     pub span: Time,
+    pub window: Window,
     pub layers: Vec<Layer>,
     pub app: App,
     pub warm: Warm,
@@ -105,6 +143,12 @@ impl Workload {
         StreamKey::new(self.seed).named("layer").named(&layer.name)
     }
 
+    /// For draws that are not the traffic's. Each window has its own.
+    pub fn window_key(&self, name: &str) -> StreamKey {
+        let key = StreamKey::new(self.seed).named(name);
+        if self.window.from == Time::ZERO { key } else { key.child(self.window.from.0 as u64) }
+    }
+
     /// The time that a request of `layer` takes alone on `cpu`, and the part of that time spent computing.
     pub fn work_on(&self, layer: &Layer, cpu: Vcpus) -> (Distribution, Share) {
         let Share(share) = layer.requests.cpu_share.unwrap_or(self.app.cpu_share);
@@ -114,31 +158,67 @@ impl Workload {
         (layer.requests.duration.unwrap_or(self.app.duration).scaled(stretch), Share(share * slowdown / stretch))
     }
 
-    /// Outside arrivals. Pings have the layer number after the last.
+    /// The window's outside arrivals, by the engine's clock. Pings have the layer number after the last.
     pub fn arrivals(&self, cpu: Vcpus) -> Arrivals {
-        Arrivals::new(self.streams(cpu), self.span)
+        let origin = self.window.origin();
+        let in_window = |(stream, _): (Stream, _)| stream.during(origin.max(Time::ZERO), self.window.to, origin);
+        let arrivals = Arrivals::new(self.streams(cpu).into_iter().map(in_window).collect(), None);
+        if origin >= Time::ZERO {
+            return arrivals;
+        }
+        // Before time zero, recurring traffic is what it is at the end of one of its own turns.
+        let before_zero = |(stream, period): (Stream, Option<Time>)| {
+            let end = (Time::ZERO - origin).round_up_to(period?);
+            Some(stream.during(end + origin, end, end + origin))
+        };
+        Arrivals::new(self.streams(cpu).into_iter().filter_map(before_zero).collect(), Some(arrivals))
     }
 
-    /// Those from `from` on, each earlier by `lead`.
-    pub fn arrivals_from(&self, cpu: Vcpus, from: Time, lead: Time) -> Arrivals {
-        Arrivals::new(self.streams(cpu).into_iter().map(|stream| stream.leaping(from, lead)).collect(), self.span)
-    }
-
-    fn streams(&self, cpu: Vcpus) -> Vec<Stream> {
+    /// Each with its period, unless it happens once.
+    fn streams(&self, cpu: Vcpus) -> Vec<(Stream, Option<Time>)> {
         let stream = |(layer, index): (&Layer, u8)| {
-            Stream::of_shape(&layer.shape, self.span, self.layer_key(layer), self.work_on(layer, cpu).0, index)
+            let (Layer { shape, starts, .. }, work) = (layer, self.work_on(layer, cpu).0);
+            let stream = Stream::of_shape(shape, starts.as_ref(), self.span, self.layer_key(layer), work, index);
+            (stream, (!shape.is_one_off()).then(|| shape.period().unwrap_or(Time::DAY)))
         };
         let cron = &self.warm.cron;
         let pings = cron.ticks().map(|ticks| {
             let (key, work) = (StreamKey::new(self.seed).named("pings"), Distribution::Fixed(cron.duration));
-            Stream::of_ticks(ticks, [cron.offset, cron.jitter], cron.width, key, work, self.layers.len() as u8)
+            let (period, index) = (ticks.period(), self.layers.len() as u8);
+            (Stream::of_ticks(ticks, [cron.offset, cron.jitter], cron.width, key, work, index), Some(period))
         });
         self.layers.iter().zip(0..).map(stream).chain(pings).collect()
     }
 
-    /// Whether a backlog or a leak makes the end of the span depend on all that came before.
-    pub fn builds_up(&self) -> bool {
-        self.app.leak.0 > 0 || self.layers.iter().any(|layer| matches!(layer.shape, Shape::Backlog(_)))
+    pub fn has_one_off(&self) -> bool {
+        self.layers.iter().any(|layer| layer.shape.is_one_off())
+    }
+
+    pub fn has_recurring(&self) -> bool {
+        self.layers.iter().any(|layer| !layer.shape.is_one_off())
+    }
+
+    pub fn has_backlog(&self) -> bool {
+        self.layers.iter().any(|layer| matches!(layer.shape, Shape::Backlog(_)))
+    }
+
+    /// With no requests in its one-off layers.
+    pub fn without_one_off(&self) -> Self {
+        let mut usual = self.clone();
+        usual.layers.iter_mut().filter(|layer| layer.shape.is_one_off()).for_each(|it| it.shape = Shape::silent());
+        usual
+    }
+
+    /// About how many independent events make up the traffic of the span. A burst or a visit is one. `None` if
+    /// nothing about it is random.
+    pub fn independent_events(&self) -> Option<f64> {
+        let (mut all, mut variance) = (0.0, 0.0);
+        for Layer { shape, .. } in &self.layers {
+            let requests = shape.expected_requests(self.span);
+            all += requests;
+            variance += if shape.is_random() { requests * shape.requests_a_start() } else { 0.0 };
+        }
+        (variance > 0.0).then(|| all * all / variance)
     }
 
     /// Pings included.

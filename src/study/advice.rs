@@ -3,9 +3,10 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::lab::{Lab, Subject, all_reports};
+use super::choice::costs_more;
+use super::lab::{Lab, Subject};
 use crate::knob::Problem;
-use crate::report::Report;
+use crate::report::{Precision, Report};
 use crate::scenario::{Document, Setup, Variant};
 use crate::traffic::Shape;
 use crate::units::{Distribution, Money, Quantity, Time, percent, significant, spelled_ms};
@@ -13,6 +14,11 @@ use crate::units::{Distribution, Money, Quantity, Time, percent, significant, sp
 /// A fix must save this share of the bill, or cut latency by the second share.
 const WORTHWHILE_SAVING: f64 = 0.01;
 const WORTHWHILE_SPEEDUP: f64 = 0.2;
+/// This finding is a mistake in itself, and is listed whatever its fix does.
+const TOO_FEW_WORKERS: &str = "too-few-workers";
+/// This one has no suspicion behind it, and is listed only for a saving of this share.
+const OTHER_VALUE: &str = "other-value";
+const LARGE_SAVING: f64 = 0.1;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Tip {
@@ -30,6 +36,8 @@ pub struct Tip {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Advice {
     pub option: String,
+    /// The option's bill as it is, in dollars.
+    pub cost: f64,
     /// The largest saving first.
     pub findings: Vec<Tip>,
 }
@@ -182,12 +190,14 @@ impl Case<'_> {
             .filter(|_| is_slow)
     }
 
+    fn concurrency_path(&self) -> Option<&'static str> {
+        ["platform.max_concurrent_requests", "platform.concurrency"].into_iter().find(|path| self.value(path).is_some())
+    }
+
     fn high_concurrency(&self) -> Option<Tip> {
         let latency = self.report.latency_ms;
         let share = Some(latency.causes.contention / latency.mean).filter(|share| *share > 0.2)?;
-        let path = ["platform.max_concurrent_requests", "platform.concurrency"]
-            .into_iter()
-            .find(|path| self.value(path).is_some())?;
+        let path = self.concurrency_path()?;
         // As many requests as keep the cores busy, and no more.
         let fitting =
             (self.setup.platform.size().cpu.0.max(1.0) / self.setup.workload.app.cpu_share.0.max(0.05)).ceil();
@@ -198,6 +208,34 @@ impl Case<'_> {
             why,
             vec![(path.into(), json!(fitting as u32))],
         )
+    }
+
+    fn too_few_workers(&self) -> Option<Tip> {
+        let (workers, path) = (self.setup.workload.app.workers?, self.concurrency_path()?);
+        let accepted = self.setup.rules().concurrency;
+        let why = format!(
+            "An instance accepts {accepted} requests at once, but the app runs only {workers}. The rest wait inside it, \
+             where the platform does not see a queue, so it starts other instances late."
+        );
+        let titles = ["An instance accepts more than the app can run", "Match concurrency to the workers"];
+        self.suspect(TOO_FEW_WORKERS, titles, why, vec![(path.into(), json!(workers))]).filter(|_| accepted > 2 * workers)
+    }
+
+    /// Every other value of the platform's own knobs that the search would try.
+    fn other_values(&self) -> Vec<Tip> {
+        let fields = self.document.all_fields();
+        let of_knob = |(key, values): &(&str, &str)| {
+            let field = fields.iter().find(|field| field.path == format!("platform.{key}") && field.applies)?;
+            let (knob, own) = (field.knob, field.knob.spelled(&self.value(&field.path)?));
+            let suspect = |value: Value| {
+                let title = format!("“{}” at {own} costs more than it needs to", knob.label);
+                let (fix, why) = (format!("{} {}", knob.label, knob.spelled(&value)), knob.help().into());
+                let is_another = knob.spelled(&value) != own;
+                self.suspect(OTHER_VALUE, [&title, &fix], why, vec![(field.path.clone(), value)]).filter(|_| is_another)
+            };
+            Some(serde_json::from_str::<Vec<Value>>(values).ok()?.into_iter().filter_map(suspect).collect::<Vec<_>>())
+        };
+        self.setup.platform.kind().about().search.knobs.iter().filter_map(of_knob).flatten().collect()
     }
 
     fn slow_boot(&self) -> Option<Tip> {
@@ -215,8 +253,9 @@ impl Case<'_> {
 
 /// `None` if the fix does not help, or loses the target.
 fn measured(tip: Tip, before: &Report, after: &Report, percentile: &str) -> Option<Tip> {
-    let (cost, saving) = (before.runs.cost(), before.runs.cost() - after.runs.cost());
-    let saves = saving >= (cost * WORTHWHILE_SAVING).max(0.01);
+    let (cost, saving) = (before.cost(), f64::from(before.bill.shown_total() - after.bill.shown_total()));
+    let least = if tip.id == OTHER_VALUE { LARGE_SAVING } else { WORTHWHILE_SAVING };
+    let saves = saving >= cost * least && costs_more(before, after, 1.0);
     let change = after.runs.latency_ms / before.runs.latency_ms - 1.0;
     let (speeds_up, keeps_up) =
         (change < -WORTHWHILE_SPEEDUP, after.target.met || !before.target.met && change < WORTHWHILE_SPEEDUP);
@@ -228,7 +267,9 @@ fn measured(tip: Tip, before: &Report, after: &Report, percentile: &str) -> Opti
     let [from, to] = [before, after].map(|it| spelled_ms(it.runs.latency_ms));
     let latency =
         if change.abs() > 0.05 { format!(", and the {percentile} goes from {from} to {to}") } else { String::new() };
-    (saves && keeps_up || speeds_up && !before.target.met).then(|| Tip {
+    let drops_more = after.runs.error_share > before.runs.error_share + after.margins.error_share && !after.target.met;
+    let helps = saves && keeps_up && !drops_more || speeds_up && !before.target.met && tip.id != OTHER_VALUE;
+    (helps || tip.id == TOO_FEW_WORKERS).then(|| Tip {
         effect: format!("{money}{latency}."),
         saving,
         ..tip
@@ -239,7 +280,7 @@ pub async fn advise(lab: &impl Lab, document: &Document, option: Option<&str>) -
     let subject = Subject::of(document)?;
     let position = subject.position_of(option)?;
     let (variant, setup) = (&subject.variants[position], &subject.scenario.options[position]);
-    let report = all_reports(lab.run(vec![subject.trial(variant)]).await?)?.remove(0);
+    let report = subject.settle(lab, variant).await?;
     lab.progress(0.2);
     let case = Case { document: document.with(variant)?, variant, setup, report: &report };
     let rules = [
@@ -249,21 +290,34 @@ pub async fn advise(lab: &impl Lab, document: &Document, option: Option<&str>) -
         Case::spare,
         Case::needless_ping,
         Case::slow_ping,
+        Case::too_few_workers,
         Case::high_concurrency,
         Case::slow_boot,
     ];
-    let suspicions: Vec<Tip> = rules.iter().filter_map(|rule| rule(&case)).collect();
-    let tried = lab.run(suspicions.iter().map(|tip| subject.trial(&tip.fix)).collect()).await?;
+    let mut findings: Vec<Tip> = rules.iter().filter_map(|rule| rule(&case)).chain(case.other_values()).collect();
     let percentile = subject.scenario.target.latency[0].name();
-    let mut findings: Vec<Tip> = suspicions
-        .into_iter()
-        .zip(tried)
-        .filter_map(|(tip, after)| measured(tip, &report, &after.ok()?, &percentile))
-        .collect();
+    // A rough run clears most suspicions. The rest get the figures that the table would show.
+    for precision in [Precision::Rough, Precision::Settled] {
+        let fixes: Vec<Variant> = findings.iter().map(|tip| tip.fix.clone()).collect();
+        let tried = findings.into_iter().zip(subject.run(lab, &fixes, precision).await?);
+        findings = tried.filter_map(|(tip, after)| measured(tip, &report, &after.ok()?, &percentile)).collect();
+        lab.progress(0.6);
+    }
     // These two also take the minimum away, so they say nothing new where that alone is enough.
     if findings.iter().any(|tip| tip.id == "needless-minimum") {
         findings.retain(|tip| !matches!(tip.id, "resident" | "slow-boot"));
     }
     findings.sort_by(|a, b| b.saving.total_cmp(&a.saving));
-    Ok(Advice { option: variant.name.clone(), findings })
+    // Of a knob's other values the best will do, and none if a suspicion already changes that knob.
+    let changes = |tip: &Tip, path: &str| tip.fix.value_at(path) != variant.value_at(path);
+    let paths: Vec<String> = case.document.all_fields().into_iter().map(|field| field.path).collect();
+    let is_new = |(place, tip): &(usize, &Tip)| {
+        let outranks = |(other_place, other): (usize, &Tip)| {
+            let is_first = other.id != OTHER_VALUE || other_place < *place;
+            is_first && paths.iter().any(|path| changes(tip, path) && changes(other, path))
+        };
+        tip.id != OTHER_VALUE || !findings.iter().enumerate().any(outranks)
+    };
+    let findings = findings.iter().enumerate().filter(is_new).map(|(_, tip)| tip.clone()).collect();
+    Ok(Advice { option: variant.name.clone(), cost: report.cost(), findings })
 }

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 
 use super::Table;
 use super::assumptions::Assumption;
-use super::lab::{Lab, Subject, all_reports};
+use super::lab::{Lab, Subject};
 use crate::knob::Problem;
-use crate::report::Report;
+use crate::report::{Precision, Report};
 use crate::scenario::{Document, Variant};
-use crate::units::{Money, Share, Time, percent, significant};
+use crate::units::{Money, Share, percent, significant};
 
 /// A figure matches when it is within this share of the observed one.
 const TOLERANCE: f64 = 0.03;
@@ -56,7 +56,8 @@ struct Figure {
     observed: f64,
     /// Differences under this do not matter, however small the figure.
     negligible: f64,
-    of: fn(&Report, Time) -> f64,
+    /// Tepid's figure, and its margin.
+    of: fn(&Report) -> (f64, f64),
 }
 
 const HOURS: &str = "Instance-hours a day";
@@ -68,9 +69,9 @@ impl Observed {
             observed.map(|observed| Figure { name, observed, negligible, of })
         };
         let figures = [
-            figure(HOURS, self.instance_hours_a_day, 0.001, |it, span| it.runs.billed_hours / span.per(Time::DAY)),
-            figure(COST, self.cost.map(f64::from), 0.01, |it, _| it.runs.cost()),
-            figure("Cold requests", self.cold_share.map(|share| share.0), 0.0002, |it, _| it.runs.cold_share),
+            figure(HOURS, self.instance_hours_a_day, 0.001, |it| (it.instances.mean_billed * 24.0, 0.0)),
+            figure(COST, self.cost.map(f64::from), 0.01, |it| (it.bill.shown_total().into(), it.bill.margin.into())),
+            figure("Cold requests", self.cold_share.map(|share| share.0), 0.0002, |it| (it.runs.cold_share, it.margins.cold_share)),
         ];
         figures.into_iter().flatten().collect()
     }
@@ -114,8 +115,8 @@ struct Fitting<'a, L> {
 impl<L: Lab> Fitting<'_, L> {
     fn misfit(&self, report: &Report) -> f64 {
         let error = |it: &Figure| {
-            ((it.of)(report, self.subject.scenario.general.duration) - it.observed).abs()
-                / (it.observed * TOLERANCE).max(it.negligible)
+            let (figure, margin) = (it.of)(report);
+            (figure - it.observed).abs() / (it.observed * TOLERANCE).max(it.negligible).max(margin)
         };
         self.figures.iter().map(error).fold(0.0, f64::max)
     }
@@ -124,7 +125,7 @@ impl<L: Lab> Fitting<'_, L> {
     async fn along(&self, from: &Fit, assumption: &Assumption) -> Result<Fit, Problem> {
         let (knob, path, mut best) = (assumption.field.knob, &assumption.field.path, from.clone());
         let mut bracket = assumption.magnitude(&assumption.ends[0]).zip(assumption.magnitude(&assumption.ends[1]));
-        for _ in 0..ROUNDS {
+        for round in 1..=ROUNDS {
             let spread = |(low, high): (f64, f64)| {
                 (0..VALUES_A_ROUND).map(move |step| between(low, high, f64::from(step) / f64::from(VALUES_A_ROUND - 1)))
             };
@@ -134,13 +135,16 @@ impl<L: Lab> Fitting<'_, L> {
                 None => assumption.ends.to_vec(),
             };
             let variants: Vec<Variant> = values.iter().map(|value| from.variant.and(path, value.clone())).collect();
-            let tried = self.lab.run(variants.iter().map(|variant| self.subject.trial(variant)).collect()).await?;
+            // Rough figures find the place, but only settled ones can be said to match.
+            let is_last = round == ROUNDS || magnitudes.is_empty();
+            let precision = if is_last { Precision::Settled } else { Precision::Rough };
+            let tried = self.subject.run(self.lab, &variants, precision).await?;
             let reports = tried
                 .into_iter()
                 .enumerate()
                 .filter_map(|(index, tried)| tried.ok().map(|it| (self.misfit(&it), index, it)));
             let Some((misfit, index, report)) = reports.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-            if misfit < best.misfit {
+            if is_last && misfit < best.misfit {
                 let value = values[index].clone();
                 let fitted =
                     Fitted { path: path.clone(), label: knob.label.into(), spelled: knob.spelled(&value), value };
@@ -152,7 +156,7 @@ impl<L: Lab> Fitting<'_, L> {
                 };
             }
             // An assumption that changes next to nothing is not worth narrowing in on.
-            if magnitudes.is_empty() || best.misfit > 0.95 * from.misfit && from.misfit > 3.0 {
+            if magnitudes.is_empty() || misfit > 0.95 * from.misfit && from.misfit > 3.0 {
                 break;
             }
             bracket = Some((magnitudes[index.saturating_sub(1)], magnitudes[(index + 1).min(magnitudes.len() - 1)]));
@@ -180,7 +184,7 @@ pub async fn calibrate(
         "",
         "give the instance-hours, the cost or the cold share that you saw",
     )?;
-    let before = all_reports(lab.run(vec![subject.trial(&variant)]).await?)?.remove(0);
+    let before = subject.settle(lab, &variant).await?;
     let mut best = Fit { misfit: fitting.misfit(&before), report: before.clone(), variant, fitted: Vec::new() };
     while best.misfit > 1.0 && best.fitted.len() < MAX_FITTED {
         let mut assumptions = Assumption::all_of(document, &best.variant);
@@ -201,16 +205,15 @@ pub async fn calibrate(
     }
     let values: Vec<String> = best.fitted.iter().map(|it| format!("“{}” at {}", it.label, it.spelled)).collect();
     let headline = match (best.misfit <= 1.0, values.is_empty()) {
-        (true, true) => "The scenario matches what you saw, within 3%, as it is.".into(),
-        (true, false) => format!("It matches what you saw, within 3%, with {}.", values.join(" and ")),
+        (true, true) => "The scenario matches what you saw, within 3% or its margin, as it is.".into(),
+        (true, false) => format!("It matches what you saw, within 3% or its margin, with {}.", values.join(" and ")),
         (false, _) => "Nothing in the plausible ranges gives what you saw. Check the traffic, the request time and the platform's settings.".into(),
     };
-    let span = subject.scenario.general.duration;
     let compare = |it: &Figure| Comparison {
         figure: it.name,
         observed: it.observed,
-        before: (it.of)(&before, span),
-        after: (it.of)(&best.report, span),
+        before: (it.of)(&before).0,
+        after: (it.of)(&best.report).0,
     };
     Ok(Calibration {
         option: best.variant.name,

@@ -1,39 +1,43 @@
 //! Where studies get their runs. A study only asks for them, so threads and web workers can both serve it.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
+use super::Answer;
 use crate::knob::Problem;
-use crate::report::{Precision, Report, Survey};
-use crate::scenario::{Document, Scenario, Variant};
+use crate::report::{Precision, Report, Runner};
+use crate::scenario::{Comparison, Document, Scenario, Variant};
 
-/// One option, to be run with some seeds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One option to be run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     /// A scenario with one option, as JSON.
     pub document: String,
-    pub seeds: Range<u32>,
+    /// That of the scenario that the option comes from.
+    pub comparison: Comparison,
+    pub precision: Precision,
+    /// Any other than zero gives draws that the answer itself never sees.
+    pub draws: u32,
 }
 
 /// A report, or why the option cannot run.
 pub type Tried = Result<Report, String>;
 
 impl Trial {
-    pub fn new(base: &Document, variant: &Variant, seeds: Range<u32>) -> Self {
+    pub fn new(base: &Document, variant: &Variant, comparison: Comparison, precision: Precision) -> Self {
         let mut document = base.clone();
         document.set_variants(std::slice::from_ref(variant));
-        Self { document: document.as_value().to_string(), seeds }
+        Self { document: document.as_value().to_string(), comparison, precision, draws: 0 }
     }
 
-    fn survey(&self, precision: Precision) -> Result<Survey, Problem> {
+    pub fn runner(&self) -> Result<Runner, Problem> {
         let document = serde_json::from_str(&self.document).map_err(|error| Problem::new("", error.to_string()))?;
-        let scenario = Scenario::read(&document)?;
-        Ok(Survey::new(&scenario.options[0], &scenario.target, self.seeds.clone(), precision))
+        let scenario = Scenario::read_as_part_of(&document, self.comparison)?;
+        Ok(Runner::new(&scenario.options[0], &scenario.target, self.precision, self.draws))
     }
 
-    pub fn run(&self, precision: Precision) -> Tried {
-        self.survey(precision).and_then(Survey::complete).map_err(|problem| problem.message)
+    /// `watch` gets the share that is done of the round under way.
+    pub fn run(&self, watch: &dyn Fn(f64)) -> Tried {
+        self.runner().and_then(|mut runner| runner.complete(watch)).map_err(|problem| problem.message)
     }
 }
 
@@ -50,7 +54,7 @@ pub struct Here;
 
 impl Lab for Here {
     async fn run(&self, trials: Vec<Trial>) -> Result<Vec<Tried>, Problem> {
-        Ok(trials.iter().map(|trial| trial.run(Precision::Estimate)).collect())
+        Ok(trials.iter().map(|trial| trial.run(&|_| {})).collect())
     }
 }
 
@@ -68,8 +72,6 @@ pub(super) struct Subject {
     pub scenario: Scenario,
     /// At least one.
     pub variants: Vec<Variant>,
-    /// The seeds that its verdict pools.
-    pub seeds: Range<u32>,
 }
 
 impl Subject {
@@ -78,11 +80,29 @@ impl Subject {
         if variants.is_empty() {
             variants.push(Variant { name: scenario.options[0].name.clone(), ..Variant::default() });
         }
-        Ok(Self { document: document.clone(), seeds: 0..crate::report::pooled_runs(&scenario), scenario, variants })
+        Ok(Self { document: document.clone(), scenario, variants })
     }
 
-    pub fn trial(&self, variant: &Variant) -> Trial {
-        Trial::new(&self.document, variant, self.seeds.clone())
+    pub fn trial(&self, variant: &Variant, precision: Precision) -> Trial {
+        Trial::new(&self.document, variant, self.scenario.comparison, precision)
+    }
+
+    pub async fn run(&self, lab: &impl Lab, variants: &[Variant], precision: Precision) -> Result<Vec<Tried>, Problem> {
+        lab.run(variants.iter().map(|variant| self.trial(variant, precision)).collect()).await
+    }
+
+    /// The figures that the scenario's own table would show for an option.
+    pub async fn settle(&self, lab: &impl Lab, variant: &Variant) -> Result<Report, Problem> {
+        let tried = lab.run(vec![self.trial(variant, Precision::Settled)]).await?.remove(0);
+        tried.map_err(|message| Problem::new("", message))
+    }
+
+    pub async fn answer(&self, lab: &impl Lab) -> Result<Answer, Problem> {
+        let tried = self.run(lab, &self.variants, Precision::Settled).await?;
+        let report = |(index, tried): (usize, Tried)| {
+            tried.map_err(|message| Problem { option: Some((index, self.variants[index].name.clone())), ..Problem::new("", message) })
+        };
+        Ok(Answer::new(&self.scenario.target, tried.into_iter().enumerate().map(report).collect::<Result<_, _>>()?))
     }
 
     /// The position of the option of that name, or of the first.
@@ -93,9 +113,4 @@ impl Subject {
             .position(|known| known == name)
             .ok_or_else(|| Problem::new("", crate::knob::unknown("option", name, names())))
     }
-}
-
-/// The reports, or the reason why one is missing.
-pub(super) fn all_reports(tried: Vec<Tried>) -> Result<Vec<Report>, Problem> {
-    tried.into_iter().map(|tried| tried.map_err(|message| Problem::new("", message))).collect()
 }

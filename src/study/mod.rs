@@ -3,6 +3,7 @@
 pub mod advice;
 mod assumptions;
 pub mod calibration;
+mod choice;
 mod lab;
 mod published;
 pub mod search;
@@ -17,35 +18,41 @@ use serde::Serialize;
 pub use table::{Table, comparison};
 pub use verdict::{Finding, Verdict};
 
+use self::lab::Subject;
 use crate::knob::Problem;
-use crate::report::{Precision, Report, Survey, pooled_runs, simulate_to};
-use crate::scenario::Scenario;
-use crate::sim::Outcome;
+use crate::report::{Precision, Report, Runner};
+use crate::scenario::{Document, Scenario, Target};
 
+/// What the headline, the table, the bill and every export show.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Answer {
     pub verdict: Verdict,
     pub options: Vec<Report>,
 }
 
-/// Runs every option. Those that differ only in price share one simulation.
-pub fn answer(scenario: &Scenario) -> Result<Answer, Problem> {
-    answer_to(scenario, Precision::Exact)
+impl Answer {
+    /// `options` is not empty.
+    pub fn new(target: &Target, options: Vec<Report>) -> Self {
+        Self { verdict: Verdict::new(target, &options), options }
+    }
+
+    /// Of all options, each once.
+    pub fn warnings(&self) -> Vec<&String> {
+        let all: Vec<&String> = self.options.iter().flat_map(|option| &option.warnings).collect();
+        all.iter().enumerate().filter(|(index, it)| !all[..*index].contains(it)).map(|(_, it)| *it).collect()
+    }
 }
 
-/// Heavy options are sampled, if `precision` allows.
-pub fn answer_to(scenario: &Scenario, precision: Precision) -> Result<Answer, Problem> {
-    let mut outcomes: Vec<(&str, Outcome)> = Vec::new();
-    let mut options = Vec::new();
-    for (index, setup) in scenario.options.iter().enumerate() {
-        let in_option = |problem| Problem { option: Some((index, setup.name.clone())), ..problem };
-        let known = outcomes.iter().position(|(fingerprint, _)| *fingerprint == setup.fingerprint);
-        if known.is_none() {
-            outcomes.push((&setup.fingerprint, simulate_to(setup, precision).map_err(in_option)?));
-        }
-        let first = &outcomes[known.unwrap_or(outcomes.len() - 1)].1;
-        let survey = Survey::after(first, setup, &scenario.target, pooled_runs(scenario))?;
-        options.push(survey.complete().map_err(in_option)?);
-    }
-    Ok(Answer { verdict: Verdict::new(&scenario.target, &options), options })
+/// Runs every option on the calling thread.
+pub fn answer(scenario: &Scenario) -> Result<Answer, Problem> {
+    let report = |(index, setup)| {
+        let mut runner = Runner::new(setup, &scenario.target, Precision::Settled, 0);
+        runner.complete(&|_| {}).map_err(|problem| Problem { option: Some((index, runner.setup.name)), ..problem })
+    };
+    Ok(Answer::new(&scenario.target, scenario.options.iter().enumerate().map(report).collect::<Result<_, _>>()?))
+}
+
+/// The same answer, from a lab.
+pub async fn answer_in(lab: &impl Lab, document: &Document) -> Result<Answer, Problem> {
+    Subject::of(document)?.answer(lab).await
 }

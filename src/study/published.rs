@@ -9,6 +9,7 @@ use crate::units::{Money, Time, percent, significant, spelled_ms};
 fn measure(published: &Published, report: &Report, span: Time) -> Option<String> {
     let bill = &report.bill;
     let lines = || bill.lines.iter().filter(|line| published.line.as_ref().is_none_or(|id| line.id == *id));
+    let span = report.backlog.and_then(|it| it.drain_ms).map_or(span, |ms| Time::MILLISECOND.scaled(ms));
     let billed_days = if bill.monthly.is_some() { Time::MONTH } else { span }.per(Time::DAY);
     let number = |value: f64| significant(value, 3);
     Some(match published.measure {

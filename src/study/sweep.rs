@@ -3,18 +3,28 @@
 use serde::Serialize;
 use serde_json::json;
 
+use super::choice::{rival, winner};
 use super::lab::{Lab, Subject, Trial, Tried};
-use super::verdict::winner;
-use crate::knob::{Knob, Problem, unknown};
-use crate::report::Report;
-use crate::scenario::{Document, Field, Scenario, Scope};
+use crate::knob::{Knob, Problem, text_of, unknown};
+use crate::report::{Precision, Report};
+use crate::scenario::{Document, Field, Scenario, Scope, Variant};
+use crate::sort::sort_by;
 
 const POINTS_ON_A_LINE: usize = 14;
 const POINTS_ON_A_MAP_SIDE: usize = 8;
 /// Enough to keep every worker busy.
 const TRIALS_AT_ONCE: usize = 8;
-/// A sweep leaves out values with more requests than this, unless the scenario itself has nearly as many.
-const MAX_REQUESTS_A_POINT: f64 = 2e6;
+/// A rough run of this many requests is of heavy traffic, for which a settled one is little surer.
+const MOST_REPLAYED: u64 = 1_000_000;
+/// A change of winner is narrowed down until the values on either side are within this ratio.
+const CLOSE_VALUES: f64 = 1.07;
+
+/// The part of the first knob to sweep, as a file would write its ends. By default it is the slider's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bounds {
+    pub from: Option<String>,
+    pub to: Option<String>,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Stop {
@@ -41,6 +51,8 @@ pub struct Figures {
     pub latency_ms: f64,
     pub cold_share: f64,
     pub met: bool,
+    #[serde(skip)]
+    ways_to_stay_warm: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -49,7 +61,9 @@ pub struct Point {
     pub at: Vec<Stop>,
     /// Absent where the platform refuses the option.
     pub options: Vec<Option<Figures>>,
-    /// The cheapest option that meets the target.
+    /// Why, for each option that is refused.
+    pub refusals: Vec<Option<String>>,
+    /// The best option that meets the target.
     pub winner: Option<usize>,
 }
 
@@ -67,6 +81,8 @@ pub struct Sweep {
     pub points: Vec<Point>,
     /// Only for one knob.
     pub break_evens: Vec<BreakEven>,
+    /// What was tried and found: the range, the break-evens, and the values at which an option cannot run.
+    pub sentences: Vec<String>,
 }
 
 /// Where a knob is moved: in the options that set it, or else in the base, or else in the options that have it.
@@ -109,29 +125,33 @@ fn stop(knob: &Knob, (magnitude, value): (f64, String)) -> Stop {
     Stop { label: knob.spelled(&json!(value)), value, magnitude }
 }
 
-/// With every round value that is quick enough to run.
-fn axis(subject: &Subject, path: &str) -> Result<Axis, Problem> {
-    let Some((scope, field)) = places(&subject.document, path).into_iter().find(|(_, it)| it.knob.stops().len() > 1)
-    else {
-        let known = sweepable(&subject.document);
+/// With every round value, and the scenario's own.
+fn axis(document: &Document, path: &str, bounds: &Bounds) -> Result<(Axis, &'static Knob), Problem> {
+    let Some((scope, field)) = places(document, path).into_iter().find(|(_, it)| it.knob.stops().len() > 1) else {
+        let known = sweepable(document);
         return Err(Problem::new("", unknown("numeric knob", path, known.iter().map(|field| field.path.as_str()))));
     };
-    let limit = MAX_REQUESTS_A_POINT.max(3.0 * subject.scenario.expected_requests());
-    let is_quick = |stop: &Stop| {
-        let mut document = subject.document.clone();
-        apply(&mut document, path, &stop.value);
-        Scenario::read(&document).is_ok_and(|scenario| scenario.expected_requests() <= limit)
+    let (knob, mut values) = (field.knob, field.knob.stops());
+    let measured = |text: &str| Some((knob.magnitude(&json!(text))?, text.to_owned()));
+    let end = |name: &str, given: &Option<String>, own: &(f64, String)| {
+        let Some(text) = given.as_deref().map(str::trim) else { return Ok(own.clone()) };
+        knob.check_range(text).map_err(|message| Problem::new("", format!("{name}: {message}")))?;
+        Ok::<_, Problem>(measured(text).unwrap_or(own.clone()))
     };
-    let current = field.knob.magnitude(&field.value(subject.document.seen_by(scope).get(path)));
-    let mut stops: Vec<Stop> = field.knob.stops().into_iter().map(|it| stop(field.knob, it)).collect();
-    // The work only rises or only falls along a knob, so bisecting outward from the scenario's own value finds the ends.
-    let own = stops.partition_point(|stop| stop.magnitude < current.unwrap_or(0.0));
-    let changes_work = path.starts_with("traffic.") || path == "duration";
-    if changes_work {
-        stops.truncate(own + stops[own..].partition_point(is_quick).max(1).min(stops.len() - own));
-        stops.drain(..stops[..own].partition_point(|stop| !is_quick(stop)));
+    let (low, high) = (end("from", &bounds.from, &values[0])?, end("to", &bounds.to, &values[values.len() - 1])?);
+    let [from, to] = [&low, &high].map(|(_, text)| knob.spelled(&json!(text)));
+    Problem::refuse_if(low.0 >= high.0, "", format!("a sweep must rise, but this goes from {from} to {to}"))?;
+    if *bounds != Bounds::default() && knob.only.is_empty() {
+        values = knob.round_values_between(low.0.max(high.0 / 1e9), high.0).iter().filter_map(|it| measured(it)).collect();
     }
-    Ok(Axis { path: path.into(), label: field.knob.label.into(), stops, current })
+    let written = field.value(document.seen_by(scope).get(path));
+    let current = knob.magnitude(&written);
+    let own = text_of(written.get("p50").unwrap_or(&written)).ok().and_then(|text| measured(&text));
+    values.retain(|(at, _)| low.0 < *at && *at < high.0 && own.as_ref().is_none_or(|(own, _)| own != at));
+    values.extend(own.filter(|(at, _)| low.0 < *at && *at < high.0).into_iter().chain([low, high]));
+    sort_by(&mut values, |a, b| a.0.total_cmp(&b.0));
+    let stops = values.into_iter().map(|value| stop(knob, value)).collect();
+    Ok((Axis { path: path.into(), label: knob.label.into(), stops, current }, knob))
 }
 
 impl Axis {
@@ -155,65 +175,133 @@ impl Axis {
 }
 
 impl Point {
-    fn of(at: &[Stop], tried: &[Tried]) -> Self {
+    /// With whether chance could have made another option its winner.
+    fn of(at: &[Stop], tried: &[Tried]) -> (Self, bool) {
         let (positions, reports): (Vec<usize>, Vec<Report>) =
             tried.iter().enumerate().filter_map(|(index, it)| Some((index, it.clone().ok()?))).unzip();
         let figures = |report: &Report| Figures {
-            cost: report.runs.cost(),
+            cost: report.bill.shown_total().into(),
             latency_ms: report.runs.latency_ms,
             cold_share: report.runs.cold_share,
             met: report.target.met,
+            ways_to_stay_warm: report.upkeep.ways_to_stay_warm,
         };
         let options = tried.iter().map(|it| it.as_ref().ok().map(figures)).collect();
-        Self { at: at.to_vec(), options, winner: winner(&reports).map(|best| positions[best]) }
+        let refusals = tried.iter().map(|it| it.clone().err()).collect();
+        let point = Self { at: at.to_vec(), options, refusals, winner: winner(&reports).map(|best| positions[best]) };
+        (point, !reports.is_empty() && rival(&reports).is_some())
+    }
+
+    pub fn can_run(&self) -> bool {
+        self.options.iter().any(Option::is_some)
     }
 }
 
 impl Sweep {
-    async fn measure(&mut self, lab: &impl Lab, document: &Document, places: &[Vec<Stop>]) -> Result<(), Problem> {
-        let mut trials = Vec::new();
-        for at in places {
-            let mut document = document.clone();
-            self.axes.iter().zip(at).for_each(|(axis, stop)| apply(&mut document, &axis.path, &stop.value));
-            let variants =
-                Some(document.variants()?).filter(|it| !it.is_empty()).unwrap_or_else(|| vec![Default::default()]);
-            let seeds = 0..Scenario::read(&document).map_or(1, |scenario| crate::report::pooled_runs(&scenario));
-            trials.extend(variants.iter().map(|variant| Trial::new(&document, variant, seeds.clone())));
+    fn trials(&self, subject: &Subject, at: &[Stop], precision: Precision) -> Result<Vec<Trial>, Problem> {
+        let mut document = subject.document.clone();
+        let moved = self.axes.iter().zip(at).filter(|(axis, stop)| axis.current != Some(stop.magnitude));
+        // A knob that options set to different values has no one value of its own.
+        let is_shared = |axis: &Axis| places(&subject.document, &axis.path).len() == 1;
+        for (axis, stop) in moved.chain(self.axes.iter().zip(at).filter(|(axis, _)| !is_shared(axis))) {
+            apply(&mut document, &axis.path, &stop.value);
         }
-        let tried = lab.run(trials).await?;
-        self.points.extend(places.iter().zip(tried.chunks(self.options.len())).map(|(at, it)| Point::of(at, it)));
+        // The scenario's own point has the figures of its table.
+        let precision = if document == subject.document { Precision::Settled } else { precision };
+        let comparison = Scenario::read(&document).map_or(subject.scenario.comparison, |it| it.comparison);
+        let variants = Some(document.variants()?).filter(|it| !it.is_empty()).unwrap_or_else(|| vec![Variant::default()]);
+        Ok(variants.iter().map(|variant| Trial::new(&document, variant, comparison, precision)).collect())
+    }
+
+    /// Rough figures will do where they leave no doubt of the winner.
+    async fn measure(&mut self, lab: &impl Lab, subject: &Subject, places: &[Vec<Stop>]) -> Result<(), Problem> {
+        let trials = places.iter().map(|at| self.trials(subject, at, Precision::Rough)).collect::<Result<Vec<_>, _>>()?;
+        let tried = lab.run(trials.concat()).await?;
+        for (at, tried) in places.iter().zip(tried.chunks(self.options.len())) {
+            let (mut point, is_in_doubt) = Point::of(at, tried);
+            if is_in_doubt && self.axes.len() == 1 && tried.iter().flatten().all(|it| it.runs.played < MOST_REPLAYED) {
+                (point, _) = Point::of(at, &lab.run(self.trials(subject, at, Precision::Settled)?).await?);
+            }
+            self.points.push(point);
+        }
         Ok(())
     }
 
-    /// A stop halfway between two neighbours that have different winners, if there is one.
-    fn undecided(&self, all: &[Stop]) -> Option<Stop> {
+    /// A value halfway between two neighbours that have different winners, if there is one.
+    fn undecided(&self, all: &[Stop], knob: &Knob) -> Option<Stop> {
         self.points.windows(2).filter(|pair| pair[0].winner != pair[1].winner).find_map(|pair| {
-            let inside =
-                |stop: &&Stop| pair[0].at[0].magnitude < stop.magnitude && stop.magnitude < pair[1].at[0].magnitude;
-            let between: Vec<&Stop> = all.iter().filter(inside).collect();
-            between.get(between.len() / 2).map(|stop| (*stop).clone())
+            let (low, high) = (pair[0].at[0].magnitude, pair[1].at[0].magnitude);
+            let is_inside = |stop: &Stop| low < stop.magnitude && stop.magnitude < high;
+            let between: Vec<&Stop> = all.iter().filter(|stop| is_inside(stop)).collect();
+            let finer = || {
+                let text = knob.unit()?.write((low * high).sqrt());
+                let can_differ = knob.only.is_empty() && high > low * CLOSE_VALUES && pair.iter().all(Point::can_run);
+                Some(stop(knob, (knob.magnitude(&json!(text))?, text))).filter(|stop| can_differ && is_inside(stop))
+            };
+            between.get(between.len() / 2).map(|stop| (*stop).clone()).or_else(finer)
         })
     }
 
-    fn find_break_evens(&mut self) {
-        let name = |option: usize| format!("“{}”", self.options[option]);
-        let runnable: Vec<&Point> =
-            self.points.iter().filter(|point| point.options.iter().any(Option::is_some)).collect();
-        let describe = |pair: &[&Point]| {
-            let (before, after) = (pair[0], pair[1]);
-            let still_meets = |option: usize| after.options[option].is_some_and(|figures| figures.met);
-            let change = match (before.winner, after.winner) {
-                (old, new) if old == new => return None,
-                (_, None) => "no option meets the target".into(),
-                (None, Some(new)) => format!("{} meets the target", name(new)),
-                (Some(old), Some(new)) if still_meets(old) => {
-                    format!("{} is enough, and {} buys nothing", name(new), name(old))
+    fn name(&self, option: usize) -> String {
+        format!("“{}”", self.options[option])
+    }
+
+    fn break_even(&self, before: &Point, after: &Point) -> Option<BreakEven> {
+        let change = match (before.winner, after.winner) {
+            (old, new) if old == new => return None,
+            (_, None) if after.options.contains(&None) => "no option that can run meets the target".into(),
+            (_, None) => "no option meets the target".into(),
+            (None, Some(new)) => format!("{} meets the target", self.name(new)),
+            (Some(old), Some(new)) => {
+                let (loser, winner, [old, new]) = (after.options[old], after.options[new]?, [old, new].map(|it| self.name(it)));
+                match loser {
+                    None => format!("{old} cannot run, and {new} is the choice"),
+                    Some(loser) if !loser.met => format!("{old} misses the target, and {new} is the choice"),
+                    Some(loser) if loser.ways_to_stay_warm > 0 && winner.ways_to_stay_warm == 0 => {
+                        format!("{new} is enough, and {old} buys nothing")
+                    }
+                    Some(loser) if winner.cost < loser.cost => format!("{new} costs less than {old}, and is the choice"),
+                    Some(_) => format!("{new} costs about as little as {old}, and is the choice"),
                 }
-                (Some(old), Some(new)) => format!("{} misses the target, and {} is the choice", name(old), name(new)),
-            };
-            Some(BreakEven { at: after.at[0].clone(), sentence: format!("From {}, {change}.", after.at[0].label) })
+            }
         };
-        self.break_evens = runnable.windows(2).filter_map(describe).collect();
+        Some(BreakEven { at: after.at[0].clone(), sentence: format!("From {}, {change}.", after.at[0].label) })
+    }
+
+    /// Of one knob, once every point is in.
+    fn conclude(&mut self) {
+        self.axes[0].stops = self.points.iter().map(|point| point.at[0].clone()).collect();
+        let runnable: Vec<&Point> = self.points.iter().filter(|point| point.can_run()).collect();
+        self.break_evens = runnable.windows(2).filter_map(|pair| self.break_even(pair[0], pair[1])).collect();
+        let range = |points: &[&Point]| match points {
+            [first, .., last] => format!("from {} to {}", first.at[0].label, last.at[0].label),
+            _ => format!("at {}", points[0].at[0].label),
+        };
+        let all: Vec<&Point> = self.points.iter().collect();
+        let opening = runnable.first().map(|first| {
+            let outcome = first.winner.map_or("no option meets the target".into(), |it| format!("{} is the choice", self.name(it)));
+            match self.break_evens.is_empty() {
+                true => format!("At every value tried {}, {outcome}.", range(&runnable)),
+                false => format!("Of the values tried {}, at first {outcome}.", range(&runnable)),
+            }
+        });
+        let refusals = |option: usize| {
+            let runs = all.chunk_by(move |a, b| a.refusals[option].is_some() == b.refusals[option].is_some());
+            runs.filter_map(move |run| Some((range(run), run[0].refusals[option].clone()?)))
+        };
+        let mut refused: Vec<((String, String), Vec<String>)> = Vec::new();
+        for (option, refusal) in (0..self.options.len()).flat_map(|option| refusals(option).map(move |it| (option, it))) {
+            match refused.iter_mut().find(|(known, _)| *known == refusal) {
+                Some((_, names)) => names.push(self.name(option)),
+                None => refused.push((refusal, vec![self.name(option)])),
+            }
+        }
+        let refused = refused.into_iter().map(|((range, why), names)| match names.len() == self.options.len() {
+            true => format!("Nothing can run {range}: {why}."),
+            false => format!("{} cannot run {range}: {why}.", names.join(" and ")),
+        });
+        let break_evens = self.break_evens.iter().map(|it| it.sentence.clone());
+        self.sentences = opening.into_iter().chain(break_evens).chain(refused).collect();
     }
 }
 
@@ -222,12 +310,13 @@ pub async fn sweep(
     lab: &impl Lab,
     document: &Document,
     paths: &[String],
+    bounds: &Bounds,
     show: impl Fn(&Sweep),
 ) -> Result<Sweep, Problem> {
     let subject = Subject::of(document)?;
-    let full = paths.iter().map(|path| axis(&subject, path)).collect::<Result<Vec<_>, _>>()?;
+    let full = paths.iter().zip([bounds].into_iter().chain(std::iter::repeat(&Bounds::default()))).map(|(path, bounds)| axis(document, path, bounds)).collect::<Result<Vec<_>, _>>()?;
     let count = if paths.len() == 1 { POINTS_ON_A_LINE } else { POINTS_ON_A_MAP_SIDE };
-    let axes: Vec<Axis> = full.iter().map(|axis| Axis { stops: axis.thinned(count), ..axis.clone() }).collect();
+    let axes: Vec<Axis> = full.iter().map(|(axis, _)| Axis { stops: axis.thinned(count), ..axis.clone() }).collect();
     let grid: Vec<Vec<Stop>> = match &axes[..] {
         [only] => only.stops.iter().map(|stop| vec![stop.clone()]).collect(),
         [across, up] if across.path != up.path => {
@@ -236,20 +325,19 @@ pub async fn sweep(
         _ => return Err(Problem::new("", "give one knob, or two different ones")),
     };
     let options = subject.variants.iter().map(|variant| variant.name.clone()).collect();
-    let mut sweep = Sweep { axes, options, points: Vec::new(), break_evens: Vec::new() };
+    let mut sweep = Sweep { axes, options, points: Vec::new(), break_evens: Vec::new(), sentences: Vec::new() };
     let total = grid.len();
     for places in grid.chunks(TRIALS_AT_ONCE.div_ceil(sweep.options.len())) {
-        sweep.measure(lab, document, places).await?;
+        sweep.measure(lab, &subject, places).await?;
         lab.progress(sweep.points.len() as f64 / total as f64);
         show(&sweep);
     }
-    if let [only] = &full[..] {
-        while let Some(stop) = sweep.undecided(&only.stops).filter(|_| sweep.points.len() < 2 * POINTS_ON_A_LINE) {
-            sweep.measure(lab, document, &[vec![stop]]).await?;
+    if let [(only, knob)] = &full[..] {
+        while let Some(stop) = sweep.undecided(&only.stops, knob).filter(|_| sweep.points.len() < 2 * POINTS_ON_A_LINE) {
+            sweep.measure(lab, &subject, &[vec![stop]]).await?;
             sweep.points.sort_by(|a, b| a.at[0].magnitude.total_cmp(&b.at[0].magnitude));
         }
-        sweep.axes[0].stops = sweep.points.iter().map(|point| point.at[0].clone()).collect();
-        sweep.find_break_evens();
+        sweep.conclude();
     }
     Ok(sweep)
 }

@@ -1,7 +1,7 @@
 //! The options side by side, as text that the page and the command line both show.
 
 use crate::report::Report;
-use crate::units::{grouped, percent, significant, spelled_ms};
+use crate::units::{Money, grouped, percent, significant, spelled_ms};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
@@ -15,30 +15,33 @@ pub struct Table {
 type Cell = fn(&Report) -> String;
 
 fn latency(report: &Report, milliseconds: f64) -> String {
-    shown((report.users.served > 0).then_some(milliseconds), spelled_ms)
+    shown(report.has_latency().then_some(milliseconds), spelled_ms)
 }
 
 fn shown<T>(figure: Option<T>, show: impl Fn(T) -> String) -> String {
     figure.map_or("–".into(), show)
 }
 
+pub(super) fn spelled_spread(report: &Report) -> String {
+    let [low, high] = report.bill.spread.map(|amount| amount.to_string());
+    if low == high { low } else { format!("{low} to {high}") }
+}
+
 /// Columns that would say nothing are left out.
 pub fn comparison(options: &[Report]) -> Table {
     let any = |test: fn(&Report) -> bool| options.iter().any(test);
-    let has_users = any(|it| it.users.arrived > 0);
+    let has_users = any(Report::has_users);
     let has_backlog = any(|it| it.backlog.is_some());
     let cost = if any(|it| it.bill.monthly.is_some()) { "A month" } else { "In all" };
-    let columns: [(&str, bool, Cell); 16] = [
+    let spread = if any(|it| it.bill.monthly.is_some()) { "Most months" } else { "Most runs" };
+    let columns: [(&str, bool, Cell); 17] = [
         (cost, true, |it| it.bill.shown_total().to_string()),
-        ("Give or take", any(|it| it.estimate.is_some()), |it| {
-            shown(it.estimate, |estimate| (estimate.high - it.bill.total()).to_string())
-        }),
+        ("Give or take", any(|it| it.bill.margin.to_cents() > Money::default()), |it| it.bill.margin.to_string()),
+        (spread, any(|it| it.bill.material_spread().is_some()), spelled_spread),
         ("No free tier", any(|it| it.bill.without_free_tier != it.bill.shown_total()), |it| {
             it.bill.without_free_tier.to_string()
         }),
-        ("Cold requests", has_users || !has_backlog, |it| {
-            percent(if it.users.arrived > 0 { it.users } else { it.requests }.cold_share)
-        }),
+        ("Cold requests", has_users || !has_backlog, |it| percent(it.runs.cold_share)),
         ("Cold visits", any(|it| it.visits.is_some()), |it| shown(it.visits, |visits| percent(visits.cold_share))),
         ("Errors", any(|it| it.users.error_share() > 0.0), |it| percent(it.users.error_share())),
         ("Items a day", has_backlog, |it| shown(it.backlog, |backlog| significant(backlog.items_a_day, 3))),
@@ -60,15 +63,8 @@ pub fn comparison(options: &[Report]) -> Table {
     ];
     let kept = || columns.iter().filter(|(_, keep, _)| *keep);
     // Retries make the count of background requests differ between options.
-    let count = |report: &Report| if has_users { report.users.arrived } else { report.requests.arrived };
+    let count = |report: &Report| report.shown_requests().arrived;
     let caption = match options {
-        [first, ..]
-            if options
-                .iter()
-                .all(|it| it.estimate.is_some() && count(it).abs_diff(count(first)) < count(first) / 20) =>
-        {
-            format!("About {:.0} million requests", count(first) as f64 / 1e6)
-        }
         [only] => format!("Requests: {}", grouped(count(only) as f64)),
         [first, ..] if options.iter().all(|it| count(it) == count(first)) => {
             format!("Same {} requests", grouped(count(first) as f64))

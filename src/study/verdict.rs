@@ -1,16 +1,17 @@
-//! The answer in a sentence: the cheapest option that meets the target.
+//! The answer in a sentence.
 
 use serde::Serialize;
 
-use crate::report::{Estimate, Report, mean};
+use super::choice::{Ground, closest, costs_more, rival};
+use crate::report::Report;
 use crate::scenario::Target;
-use crate::sort;
-use crate::units::{Money, Quantity, grouped};
+use crate::units::{Money, Quantity, grouped, percent, spelled_ms};
 
 /// A percentile needs this many requests beyond it before it says much (the rule of three).
 const REQUESTS_IN_THE_TAIL: f64 = 3.0;
-const LEAST_RUNS_FOR_A_RANGE: usize = 3;
-const HALF_A_CENT: f64 = 0.005;
+/// A price whose margin is over this share of it, and these dollars, is only "about" that.
+const VAGUE_SHARE: f64 = 0.01;
+const VAGUE_DOLLARS: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -27,151 +28,139 @@ pub struct Verdict {
     pub winner: Option<usize>,
     /// The winner or, where there is none, the option that comes closest.
     pub closest: usize,
-    /// Over repeated seeds or in an estimate, the winner's range overlaps the target's limit or another option's.
+    /// Within the margins, the winner could be another.
     pub too_close: bool,
     pub headline: String,
     pub detail: String,
+    /// For each option, why it lost, unless it won or just costs more.
+    pub reasons: Vec<Option<String>>,
     pub target: Target,
 }
 
-/// "$12.40 a month"
-fn price(report: &Report) -> String {
-    format!("{} {}", report.bill.shown_total(), report.bill.period())
+/// "about $12.40 a month", or "$58.89 on top of a $65.22 month"
+pub(super) fn cost(report: &Report) -> String {
+    let bill = &report.bill;
+    let about = if f64::from(bill.margin) > (VAGUE_SHARE * report.cost()).max(VAGUE_DOLLARS) { "about " } else { "" };
+    match bill.one_off.map(Money::to_cents) {
+        Some(added) => format!("{about}{added} on top of a {} month", bill.shown_total() - added),
+        None => format!("{about}{} {}", bill.shown_total(), bill.period()),
+    }
 }
 
-/// The price, with "about" before that of an estimate.
-pub(super) fn cost(report: &Report) -> String {
-    let about = if report.estimate.is_some() { "about " } else { "" };
-    format!("{about}{}", price(report))
+/// With how far real months vary, where that matters.
+fn cost_and_spread(report: &Report) -> String {
+    let which = if report.bill.monthly.is_some() { "most months" } else { "most runs" };
+    let spread = report.bill.material_spread().map(|[low, high]| format!(" ({which} {low} to {high})"));
+    cost(report) + &spread.unwrap_or_default()
 }
 
 fn reason(report: &Report) -> &str {
     report.target.misses.first().map_or("", |miss| &miss.reason)
 }
 
-/// The positions of the options, best first. Of those that cost exactly the same, the one that uses less of the free
-/// tier is better, and then the earlier.
-fn ranking(options: &[Report]) -> Vec<usize> {
-    sort::order(options.len(), &|a, b| {
-        let (a, b) = (&options[a], &options[b]);
-        let worst = a.target.misses.first().zip(b.target.misses.first());
-        let by_miss = worst.map_or(b.target.met.cmp(&a.target.met), |(a, b)| a.compare(b));
-        by_miss
-            .then(a.runs.cost().total_cmp(&b.runs.cost()))
-            .then(a.bill.without_free_tier.cmp(&b.bill.without_free_tier))
-    })
-}
-
-/// The cheapest option that meets the target, if any does.
-pub(super) fn winner(options: &[Report]) -> Option<usize> {
-    ranking(options).first().copied().filter(|best| options[*best].target.met)
-}
-
-/// Whether `level` lies within two standard errors of the mean of `values`.
-fn straddles(values: &[f64], level: f64) -> bool {
-    let (count, middle) = (values.len() as f64, mean(values));
-    let variance = values.iter().map(|value| (value - middle) * (value - middle)).sum::<f64>() / (count - 1.0);
-    values.len() >= LEAST_RUNS_FOR_A_RANGE && (middle - level).abs() < 2.0 * (variance / count).sqrt()
-}
-
-/// Why other seeds, or the exact run, could well give another winner, if they could.
-fn doubt(best: &Report, others: &[&Report], target: &Target, goal: &str) -> Option<String> {
-    let on_the_edge = |it: &Report| straddles(&it.runs.slow_shares, 1.0 - target.latency[0].share());
-    let could_win =
-        |it: &&&Report| on_the_edge(it) && (!best.target.met || it.runs.cost() < best.runs.cost() - HALF_A_CENT);
-    if let Some(edgy) = Some(&best).filter(|it| on_the_edge(it)).or_else(|| others.iter().find(could_win)) {
-        return Some(format!("Too close to call: “{}”, at {}, is on the edge of {goal}.", edgy.name, cost(edgy)));
+/// Why `other` lost to `best`, though it meets the target and costs the same.
+fn tie_break(best: &Report, other: &Report, target: &Target) -> String {
+    match Ground::between(best, other) {
+        Some(Ground::Errors) => format!("it drops {} of its requests", percent(other.runs.error_share)),
+        Some(Ground::Latency) => format!("its {} is {}", target.latency[0].name(), spelled_ms(other.runs.latency_ms)),
+        Some(Ground::ColdShare) => format!("{} of its requests are cold", percent(other.runs.cold_share)),
+        Some(Ground::Warming | Ground::Settings) => "it is more to set up".into(),
+        Some(Ground::Caveats) => "it rests on a retiring product or an unconfirmed rule".into(),
+        Some(Ground::FreeTier) => "it uses more of the free tier".into(),
+        None => "it does no better".into(),
     }
-    // Options see the same traffic in each run, so it is the range of their difference that counts.
-    let rival = others.first().filter(|rival| rival.target.met)?;
-    let gaps: Vec<f64> = rival.runs.costs.iter().zip(&best.runs.costs).map(|(rival, best)| rival - best).collect();
-    let ranges_overlap = best.estimate.zip(rival.estimate).is_some_and(|(best, rival)| rival.low < best.high);
-    ((ranges_overlap || straddles(&gaps, 0.0)) && gaps.iter().any(|gap| gap.abs() > 4.0 * HALF_A_CENT)).then(|| {
-        let price = price(best);
-        format!("Too close to call: “{}” and “{}” both meet {goal}, for about {price}.", best.name, rival.name)
-    })
+}
+
+fn goal(best: &Report, target: &Target) -> String {
+    let within = target.latency[0].within().spelled();
+    match target.automatic {
+        _ if !best.has_users() && best.background.is_some() => "your deadline".into(),
+        true if target.cold.is_some() => "your target for cold requests".into(),
+        true => format!("a {within} target"),
+        false => format!("your {within} target"),
+    }
 }
 
 impl Verdict {
     /// `options` is not empty.
     pub fn new(target: &Target, options: &[Report]) -> Self {
-        let ranking = ranking(options);
-        let best = &options[ranking[0]];
-        let others: Vec<&Report> = ranking[1..].iter().map(|&index| &options[index]).collect();
-        let limit = target.latency[0];
-        let needed = (REQUESTS_IN_THE_TAIL / (1.0 - limit.share())).round();
-        let only_background =
-            best.runs.requests == 0 && best.background.is_some_and(|work| work.on_time + work.missed > 0);
-        let goal = match (only_background, target.automatic) {
-            (true, _) => "your deadline".into(),
-            (false, true) if target.cold.is_some() => "your target for cold requests".into(),
-            (false, true) => format!("a {} target", limit.within().spelled()),
-            (false, false) => format!("your {} target", limit.within().spelled()),
-        };
-        let (finding, (headline, detail)) = if !only_background && (best.runs.requests as f64) < needed {
+        let closest = closest(options);
+        let (best, limit) = (&options[closest], target.latency[0]);
+        let is_other = |(index, it): &(usize, &Report)| *index != closest && !it.is_baseline;
+        let others: Vec<&Report> = options.iter().enumerate().filter(is_other).map(|(_, it)| it).collect();
+        let (goal, needed) = (goal(best, target), (REQUESTS_IN_THE_TAIL / (1.0 - limit.share())).round());
+        let is_only_background = !best.has_users() && best.background.is_some();
+        let (finding, (headline, detail)) = if !is_only_background && (best.runs.requests as f64) < needed {
             let seen = grouped(best.runs.requests as f64);
-            let headline =
-                format!("Too few requests to tell: the {} needs {needed}, and there were {seen}.", limit.name());
-            let detail = format!("Simulate a longer time. On these requests “{}” leads, at {}.", best.name, cost(best));
-            (Finding::TooFewRequests, (headline, detail))
+            let headline = format!("Too few requests to tell: the {} needs {needed}, and there were {seen}.", limit.name());
+            (Finding::TooFewRequests, (headline, format!("On these requests “{}” leads, at {}.", best.name, cost(best))))
         } else if best.target.met {
-            (Finding::Met, praise(best, &options[0], &others, &goal))
+            (Finding::Met, praise(best, options, &others, target))
         } else if others.is_empty() {
-            (
-                Finding::NoneMeets,
-                (format!("This setup misses {goal}: {}.", reason(best)), format!("It costs {}.", cost(best))),
-            )
+            let headline = format!("This setup misses {goal}: {}.", reason(best));
+            (Finding::NoneMeets, (headline, format!("It costs {}.", cost_and_spread(best))))
         } else {
-            let headline = format!("No option meets {goal}. “{}” comes closest, at {}.", best.name, cost(best));
+            let headline = format!("No option meets {goal}. “{}” comes closest, at {}.", best.name, cost_and_spread(best));
             (Finding::NoneMeets, (headline, format!("It misses because {}.", reason(best))))
         };
-        let winner = (finding == Finding::Met).then_some(ranking[0]);
-        let doubt = doubt(best, &others, target, &goal).filter(|_| finding != Finding::TooFewRequests);
-        let (too_close, runs) = (doubt.is_some(), &best.runs);
-        let (headline, mut detail) = doubt.map_or((headline.clone(), detail), |doubt| (doubt, headline));
-        if runs.count() > 1 {
-            let requests = grouped(runs.requests as f64);
-            detail += &format!(
-                " Judged on {requests} requests in {} runs; the figures shown are of the first.",
-                runs.count()
-            );
-        }
-        if let Some(caution) = Estimate::caution(options.iter().filter_map(|report| report.estimate)) {
-            detail += &format!(" {caution}");
-        }
+        let winner = (finding == Finding::Met).then_some(closest);
+        let doubt = rival(options).filter(|_| finding != Finding::TooFewRequests).map(|rival| match &options[rival] {
+            edgy if !edgy.target.is_clear => {
+                format!("Too close to call: “{}”, at {}, is on the edge of {goal}.", edgy.name, cost(edgy))
+            }
+            rival => format!("Too close to call: “{}” and “{}” both meet {goal}, for {}.", best.name, rival.name, cost(best)),
+        });
+        let too_close = doubt.is_some();
+        let (headline, detail) = doubt.map_or((headline.clone(), detail), |doubt| (doubt, headline));
+        let why_lost = |(index, it): (usize, &Report)| match it.target.met {
+            false => Some(format!("Misses: {}", reason(it))),
+            true if it.is_baseline || index == closest || costs_more(it, best, 1.0) => None,
+            true => Some(format!("Costs the same, but {}", tie_break(best, it, target))),
+        };
         Self {
             finding,
             winner,
-            closest: ranking[0],
+            closest,
             too_close,
             headline,
-            detail: detail.trim().into(),
+            detail: [&[detail], &best.caveats[..]].concat().join(" ").trim().into(),
+            reasons: options.iter().enumerate().map(why_lost).collect(),
             target: target.clone(),
         }
     }
 }
 
 /// The saving is on the first option, which is the setup of today where there is one, or else on the next cheapest.
-fn praise(winner: &Report, first: &Report, others: &[&Report], goal: &str) -> (String, String) {
-    let (name, price) = (&winner.name, cost(winner));
-    let Some(runner_up) = others.first() else {
-        return (format!("This setup meets {goal} for {price}."), String::new());
-    };
+fn praise(winner: &Report, options: &[Report], others: &[&Report], target: &Target) -> (String, String) {
+    let (name, price, goal) = (&winner.name, cost_and_spread(winner), goal(winner, target));
+    let cheapest = |test: &dyn Fn(&Report) -> bool| others.iter().copied().filter(|it| test(it)).min_by_key(|it| it.bill.total());
+    let is_dearer = |other: &Report| other.target.met && !other.is_baseline && costs_more(other, winner, 1.0);
     let saving = |other: &Report| other.bill.shown_total() - winner.bill.shown_total();
-    let headline = match [first].iter().chain(others).find(|other| other.target.met && saving(other) > Money::default())
-    {
-        Some(dearer) => {
-            format!("Choose “{name}”: it meets {goal} for {price}, {} less than “{}”.", saving(dearer), dearer.name)
+    let tied = cheapest(&|other| other.target.met && !is_dearer(other));
+    let headline = match (options.iter().find(|it| it.is_baseline), options.first().filter(|it| is_dearer(it))) {
+        (Some(usual), _) if saving(usual) <= Money::default() => {
+            let (month, added) = (usual.bill.shown_total(), winner.bill.shown_total() - usual.bill.shown_total());
+            let period = if usual.bill.monthly.is_some() { format!("a {month} month") } else { month.to_string() };
+            format!("With the one-off traffic, “{name}” meets {goal}. It adds {added} to {period}.")
         }
-        None if runner_up.target.met => format!("Choose “{name}”: it meets {goal} for {price}."),
-        None => format!("Choose “{name}”: it alone meets {goal}, for {price}."),
+        _ if others.is_empty() => format!("This setup meets {goal} for {price}."),
+        (_, first) => match first.or(cheapest(&is_dearer)) {
+            Some(dearer) => format!("Choose “{name}”: it meets {goal} for {price}, {} less than “{}”.", saving(dearer), dearer.name),
+            None if tied.is_some() => format!("Choose “{name}”: it meets {goal} for {price}."),
+            None => format!("Choose “{name}”: it alone meets {goal}, for {price}."),
+        },
     };
-    let is_tied = runner_up.target.met && saving(runner_up) <= Money::default();
-    let tie = if is_tied { format!(" “{}” meets it for the same price.", runner_up.name) } else { String::new() };
-    let misser = others.iter().filter(|other| !other.target.met).min_by_key(|other| other.bill.total());
-    let detail = misser.map_or("Every option meets it.".into(), |other| {
-        let link = if other.bill.shown_total() > winner.bill.shown_total() { "and" } else { "but" };
-        format!("“{}” costs {}, {link} {}.", other.name, cost(other), reason(other))
+    let missing = match cheapest(&|other| !other.target.met) {
+        Some(other) => {
+            let link = if saving(other) > Money::default() { "and" } else { "but" };
+            format!("“{}” costs {}, {link} {}.", other.name, cost(other), reason(other))
+        }
+        None if others.is_empty() => String::new(),
+        None => "Every option meets it.".into(),
+    };
+    let tie = tied.map(|other| {
+        let within = if saving(other) == Money::default() { "" } else { " within the margin" };
+        format!(" “{}” costs the same{within}, but {}.", other.name, tie_break(winner, other, target))
     });
-    (headline, detail + &tie)
+    (headline, missing + &tie.unwrap_or_default())
 }

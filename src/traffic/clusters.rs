@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::poisson::Poisson;
-use super::{Arrival, Bursts, VisitId, Visits};
+use super::{Arrival, Bursts, Moments, VisitId, Visits};
 use crate::random::{Random, StreamKey};
 use crate::units::{Distribution, Time};
 
@@ -12,6 +12,34 @@ use crate::units::{Distribution, Time};
 pub(super) enum Pattern {
     Visit(Visits),
     Burst(Bursts),
+}
+
+/// When clusters begin.
+#[derive(Clone)]
+pub(super) enum Starts {
+    Random(Poisson),
+    /// With the position of the next.
+    Listed(Moments, usize),
+}
+
+impl Starts {
+    /// The next start, and the slice whose random streams it takes.
+    fn next(&mut self) -> (Time, u64) {
+        match self {
+            Self::Random(poisson) => (poisson.next(), poisson.slice),
+            Self::Listed(moments, next) => {
+                *next += 1;
+                (moments.0.get(*next - 1).copied().unwrap_or(Time::NEVER), *next as u64)
+            }
+        }
+    }
+
+    fn skip_towards(&mut self, time: Time) {
+        match self {
+            Self::Random(poisson) => poisson.skip_towards(time),
+            Self::Listed(moments, next) => *next = moments.0.partition_point(|at| *at < time),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -28,9 +56,10 @@ struct Cluster {
 #[derive(Clone)]
 pub(super) struct Clusters {
     pattern: Pattern,
-    starts: Poisson,
+    starts: Starts,
     next_start: Time,
     key: StreamKey,
+    /// Of the next start.
     slice: u64,
     started_in_slice: u64,
     /// The next request of each open cluster, with its place in `open`.
@@ -38,19 +67,19 @@ pub(super) struct Clusters {
     open: Vec<Cluster>,
     vacant: Vec<usize>,
     skipped_to: Time,
-    pub started: u64,
+    started: u64,
 }
 
 impl Clusters {
-    pub fn new(pattern: Pattern, mut starts: Poisson, key: StreamKey) -> Self {
-        let (next_start, due, open, vacant) = (starts.next(), BinaryHeap::new(), Vec::new(), Vec::new());
+    pub fn new(pattern: Pattern, mut starts: Starts, key: StreamKey) -> Self {
+        let ((next_start, slice), due, open, vacant) = (starts.next(), BinaryHeap::new(), Vec::new(), Vec::new());
         let skipped_to = Time::ZERO;
         Self {
             pattern,
             starts,
             next_start,
             key,
-            slice: 0,
+            slice,
             started_in_slice: 0,
             due,
             open,
@@ -80,16 +109,23 @@ impl Clusters {
         };
         let from = (time - length).max(Time::ZERO);
         self.starts.skip_towards(from);
-        self.next_start = std::iter::repeat_with(|| self.starts.next()).find(|at| *at >= from).unwrap_or(Time::NEVER);
+        ((self.next_start, self.slice), self.started_in_slice) = (self.starts.next(), 0);
+        while self.next_start < from {
+            self.take_start();
+        }
         self.skipped_to = time;
     }
 
+    fn take_start(&mut self) -> (Time, StreamKey) {
+        let taken = (self.next_start, self.key.child(self.slice).child(self.started_in_slice));
+        let (next_start, slice) = self.starts.next();
+        self.started_in_slice = if slice == self.slice { self.started_in_slice + 1 } else { 0 };
+        (self.next_start, self.slice) = (next_start, slice);
+        taken
+    }
+
     fn start_cluster(&mut self) {
-        if self.slice != self.starts.slice {
-            (self.slice, self.started_in_slice) = (self.starts.slice, 0);
-        }
-        let key = self.key.child(self.slice).child(self.started_in_slice);
-        let start = std::mem::replace(&mut self.next_start, self.starts.next());
+        let (start, key) = self.take_start();
         let mut cluster =
             Cluster { start, timing: key.child(0).stream(), work: key.child(1).stream(), progress: 0.0, visit: 0 };
         match &self.pattern {
@@ -99,11 +135,10 @@ impl Clusters {
                 cluster.visit = VisitId::new(end, self.started).0;
             }
             Pattern::Burst(burst) => {
-                let skipped = (self.skipped_to - start).max(Time::ZERO).per(burst.length);
+                let skipped = (self.skipped_to - start).per(burst.length).clamp(0.0, 1.0);
                 cluster.progress = f64::from(burst.size) * Bursts::sent_by(skipped);
             }
         }
-        self.started_in_slice += 1;
         self.started += 1;
         let index = self.vacant.pop().unwrap_or(self.open.len());
         if index == self.open.len() {

@@ -16,10 +16,10 @@ mod stream;
 mod trace;
 
 pub use calendar::Calendar;
-pub use outline::Outline;
+pub use outline::{burst_starts, outline};
 pub use profile::Points;
 pub use recorded::{Recorded, TraceFile};
-pub use schedule::{Schedule, Ticks};
+pub use schedule::{Hours, Schedule, Ticks};
 pub use shape::{Backlog, Bursts, Cycle, FanOut, Moments, Shape, ShapeKind, TaskQueue, Visits};
 pub use sketch::{Ogive, Sketch, Stretch};
 pub use start::SpanStart;

@@ -25,7 +25,9 @@ pub struct Schedule {
 impl Schedule {
     /// The first firing at or after `time`.
     pub fn next_from(&self, time: Time) -> Time {
-        let from = MONDAY + TimeDelta::microseconds((time + self.start).round_up_to(Time::MINUTE).0);
+        // A lead-in asks about times before zero, which `round_up_to` does not take.
+        let minutes = (time + self.start + Time::MINUTE - Time(1)).0.div_euclid(Time::MINUTE.0);
+        let from = MONDAY + TimeDelta::minutes(minutes);
         let next = self.cron.find_next_occurrence(&from, true).ok();
         let micros = next.and_then(|next| (next - MONDAY).num_microseconds());
         micros.map_or(Time::NEVER, |at| (Time(at) - self.start).min(Time::NEVER))
@@ -49,13 +51,13 @@ impl Schedule {
         })
     }
 
-    /// The longest unit of time that the expression tells apart.
+    /// The time after which it repeats itself. For one that names dates, that is the leap year of time zero.
     pub fn period(&self) -> Time {
         match self.expression().split_whitespace().collect::<Vec<_>>()[..] {
             [_, "*", "*", "*", "*"] => Time::HOUR,
             [_, _, "*", "*", "*"] => Time::DAY,
             [_, _, "*", "*", _] => Time::WEEK,
-            _ => Time::MONTH,
+            _ => Time::DAY * 366,
         }
     }
 }
@@ -79,6 +81,32 @@ impl Setting for Schedule {
 
     fn starting_at(self, start: Time) -> Self {
         Self { start, ..self }
+    }
+}
+
+/// The hours between each firing of one schedule and the next of another.
+#[derive(Clone, Debug)]
+pub struct Hours {
+    pub from: Schedule,
+    pub until: Schedule,
+}
+
+impl Hours {
+    /// The stretches that overlap `from..to`, in order. One that is under way at `from` has no start.
+    pub fn between(&self, from: Time, to: Time) -> Vec<(Option<Time>, Time)> {
+        let mut end = self.until.next_from(from);
+        let mut stretches = if end < self.from.next_from(from) { vec![(None, end)] } else { Vec::new() };
+        let mut start = self.from.next_from(stretches.first().map_or(from, |(_, end)| *end));
+        while start < to {
+            end = self.until.next_from(start + Time::MINUTE);
+            stretches.push((Some(start), end));
+            start = self.from.next_from(end);
+        }
+        stretches
+    }
+
+    pub fn period(&self) -> Time {
+        self.from.period().max(self.until.period())
     }
 }
 
@@ -122,6 +150,23 @@ impl Ticks {
         match self {
             Self::Even { gap_micros, count } => *count = (time.as_micros() / *gap_micros) as u64,
             Self::Scheduled { from, .. } => *from = time,
+        }
+    }
+
+    pub fn period(&self) -> Time {
+        match self {
+            Self::Even { gap_micros, .. } => Time::from_micros(*gap_micros).max(Time(1)),
+            Self::Scheduled { schedule, .. } => schedule.period(),
+        }
+    }
+
+    /// A function that counts the ticks from time zero up to a moment, without going through them all.
+    pub fn counter(mut self) -> impl Fn(Time) -> f64 {
+        let period = self.period();
+        let turn: Vec<Time> = std::iter::repeat_with(|| self.advance()).take_while(|at| *at < period).collect();
+        move |time| {
+            let (turns, rest) = (time.0.div_euclid(period.0), Time(time.0.rem_euclid(period.0)));
+            turns as f64 * turn.len() as f64 + turn.partition_point(|at| *at < rest) as f64
         }
     }
 

@@ -40,6 +40,8 @@ settings! {
     pub struct Steady {
         /// The average rate of requests.
         rate: Rate = rate("Requests"),
+        /// How many requests come at the same moment, as those of one page or one client do. The rate stays the same.
+        together: u32 = knob("Requests at once").range("1", "1000").slider("1", "50"),
     }
 }
 
@@ -166,6 +168,13 @@ settings! {
     }
 }
 
+impl Steady {
+    /// Of the moments at which requests come.
+    pub(super) fn moments(&self) -> Rate {
+        Rate { count: self.rate.count / f64::from(self.together), ..self.rate }
+    }
+}
+
 impl Bursts {
     /// The share of a burst's requests that come in the first share `done` of its length.
     pub(super) fn sent_by(done: f64) -> f64 {
@@ -176,6 +185,16 @@ impl Bursts {
 impl FanOut {
     pub fn runs(&self) -> Ticks {
         self.schedule.clone().map_or(Ticks::every(self.every), Ticks::scheduled)
+    }
+
+    /// The most tasks a second that the queue's own limits let through, if each takes `work`.
+    pub fn pace(&self, work: Time) -> f64 {
+        self.queue.rate.per_second().min(f64::from(self.queue.max_concurrent_requests) / work.as_seconds())
+    }
+
+    /// How long the queue takes to send the tasks of one run.
+    pub fn drain_time(&self, work: Time) -> Time {
+        Time::from_seconds(f64::from(self.tasks) / self.pace(work)).max(self.spread)
     }
 }
 
@@ -267,12 +286,10 @@ impl Shape {
     /// The rate over time of what the shape starts: requests, visits, bursts or cron runs.
     pub(super) fn profile(&self, span: Time) -> Profile {
         match self {
-            Self::Poisson(Steady { rate }) | Self::Even(Steady { rate }) | Self::Bursts(Bursts { rate, .. }) => {
-                Profile::steady(rate.per_second())
-            }
-            Self::Daily(Steady { rate }, cycle, start) | Self::Visits(Visits { rate, .. }, cycle, start) => {
-                Profile::weekly(rate.per_second(), cycle, *start)
-            }
+            Self::Poisson(steady) | Self::Even(steady) => Profile::steady(steady.moments().per_second()),
+            Self::Bursts(bursts) => Profile::steady(bursts.rate.per_second()),
+            Self::Daily(steady, cycle, start) => Profile::weekly(steady.moments().per_second(), cycle, *start),
+            Self::Visits(visits, cycle, start) => Profile::weekly(visits.rate.per_second(), cycle, *start),
             &Self::Spike(Spike { peak, at, rise, hold, fall }) => {
                 let (peak, top) = (peak.per_second(), at + rise);
                 Profile::once(&[(at, 0.0), (top, peak), (top + hold, peak), (top + hold + fall, 0.0)])
@@ -295,6 +312,7 @@ impl Shape {
     /// The requests of each visit, burst or cron run.
     pub fn requests_a_start(&self) -> f64 {
         match self {
+            Self::Poisson(steady) | Self::Daily(steady, ..) | Self::Even(steady) => steady.together.into(),
             Self::Visits(visits, ..) => (visits.pages * visits.parallel).into(),
             Self::Bursts(bursts) => bursts.size.into(),
             Self::FanOut(fan_out) => fan_out.tasks.into(),
@@ -329,10 +347,9 @@ impl Shape {
             .then(|| self.profile(span).peak_at().min(span))
     }
 
-    /// Of what the shape starts.
     pub fn expected_between(&self, from: Time, to: Time, span: Time) -> f64 {
         let profile = self.profile(span);
-        profile.expected_by(to) - profile.expected_by(from)
+        (profile.expected_by(to) - profile.expected_by(from)) * self.requests_a_start()
     }
 
     /// How many visits or bursts are under way at the busiest time. Each takes memory.
@@ -343,6 +360,25 @@ impl Shape {
             _ => return 0.0,
         };
         self.profile(span).peak_per_second() * length.min(span).as_seconds()
+    }
+
+    /// A shape with no requests.
+    pub fn silent() -> Self {
+        Self::Poisson(Steady { rate: Rate { count: 0.0, period: Time::DAY }, together: 1 })
+    }
+
+    /// Whether another seed gives other arrivals.
+    pub fn is_random(&self) -> bool {
+        !matches!(self, Self::Even(_) | Self::Times(_) | Self::FanOut(_) | Self::Backlog(_) | Self::Recorded(_))
+    }
+
+    /// The requests a second of recurring traffic, in the long run. Those of a task queue are the tasks added.
+    pub fn mean_per_second(&self) -> f64 {
+        let period = self.period().unwrap_or(Time::DAY);
+        match self {
+            Self::FanOut(fan_out) => fan_out.runs().counter()(period) * f64::from(fan_out.tasks) / period.as_seconds(),
+            _ => self.expected_requests(period) / period.as_seconds(),
+        }
     }
 
     /// Traffic that happens once must not be multiplied into a month.
@@ -364,8 +400,8 @@ impl Shape {
             Self::Daily(_, cycle, _) | Self::Visits(_, cycle, _) if cycle.swing != Share(0.0) => Some(Time::DAY),
             Self::Curve(Curve { points, repeat: true }) => points.0.last().map(|(time, _)| *time),
             Self::Recorded(recorded) if recorded.repeat => Some(recorded.profile.length()),
-            Self::Even(Steady { rate }) if rate.count > 0.0 => Some(rate.period.scaled(1.0 / rate.count)),
-            Self::FanOut(fan_out) => Some(fan_out.schedule.as_ref().map_or(fan_out.every, Schedule::period)),
+            Self::Even(steady) => Ticks::at_rate(steady.moments()).map(|ticks| ticks.period()),
+            Self::FanOut(fan_out) => Some(fan_out.runs().period()),
             _ => None,
         }
     }

@@ -1,6 +1,6 @@
 //! The arrivals of each layer, and all layers merged in order of time.
 
-use super::clusters::{Clusters, Pattern};
+use super::clusters::{Clusters, Pattern, Starts};
 use super::poisson::{Poisson, SLICE};
 use super::recorded::Replay;
 use super::{Moments, Shape, Ticks};
@@ -40,7 +40,7 @@ impl VisitId {
 
 #[derive(Clone)]
 enum Source {
-    Poisson(Poisson),
+    Poisson(Poisson, u32),
     Clusters(Box<Clusters>),
     Ticks { ticks: Ticks, offset: Time, jitter: Time, width: u32, random: Random },
     Listed(Moments),
@@ -59,26 +59,40 @@ pub struct Stream {
     slice: u64,
     drawn: u64,
     last: Time,
-    /// Arrivals before the first are dropped, and the rest come earlier by the second.
-    leap: Option<(Time, Time)>,
+    /// Arrivals outside `from..to` are dropped, and the rest are counted from `origin`.
+    from: Time,
+    to: Time,
+    origin: Time,
 }
 
 impl Stream {
-    /// A fan-out gives the runs of its cron job; the tasks follow from the queue.
-    pub fn of_shape(shape: &Shape, span: Time, key: StreamKey, work: Distribution, layer: u8) -> Self {
+    /// A fan-out gives the runs of its cron job; the tasks follow from the queue. `starts` places bursts, which are
+    /// otherwise drawn.
+    pub fn of_shape(
+        shape: &Shape,
+        starts: Option<&Moments>,
+        span: Time,
+        key: StreamKey,
+        work: Distribution,
+        layer: u8,
+    ) -> Self {
         let poisson = || Poisson::new(shape.profile(span), key.named("times"));
-        let clusters = |pattern| Source::Clusters(Box::new(Clusters::new(pattern, poisson(), key.named("clusters"))));
+        let starts = || starts.map_or_else(|| Starts::Random(poisson()), |listed| Starts::Listed(listed.clone(), 0));
+        let clusters = |pattern| Source::Clusters(Box::new(Clusters::new(pattern, starts(), key.named("clusters"))));
         let punctual =
-            |ticks| Source::Ticks { ticks, offset: Time::ZERO, jitter: Time::ZERO, width: 1, random: key.stream() };
+            |ticks, width| Source::Ticks { ticks, offset: Time::ZERO, jitter: Time::ZERO, width, random: key.stream() };
         let source = match shape {
             Shape::Visits(visits, ..) => clusters(Pattern::Visit(visits.clone())),
             Shape::Bursts(bursts) => clusters(Pattern::Burst(bursts.clone())),
-            Shape::Even(steady) => Ticks::at_rate(steady.rate).map_or(Source::Listed(Moments([].into())), punctual),
-            Shape::FanOut(fan_out) => punctual(fan_out.runs()),
+            Shape::Even(steady) => match Ticks::at_rate(steady.moments()) {
+                Some(ticks) => punctual(ticks, steady.together),
+                None => Source::Listed(Moments([].into())),
+            },
+            Shape::FanOut(fan_out) => punctual(fan_out.runs(), 1),
             Shape::Backlog(_) => Source::Listed(Moments([].into())),
             Shape::Times(times) => Source::Listed(times.at.clone()),
             Shape::Recorded(recorded) => Source::Recorded(Box::new(Replay::new(recorded))),
-            _ => Source::Poisson(poisson()),
+            _ => Source::Poisson(poisson(), shape.requests_a_start() as u32),
         };
         Self::new(source, key, work, layer)
     }
@@ -98,39 +112,49 @@ impl Stream {
     fn new(source: Source, key: StreamKey, work: Distribution, layer: u8) -> Self {
         let work_key = key.named("work");
         let work_random = work_key.child(0).stream();
-        Self { source, layer, work, work_key, work_random, slice: 0, drawn: 0, last: Time::ZERO, leap: None }
+        let (last, from, to, origin) = (Time::ZERO, Time::ZERO, Time::NEVER, Time::ZERO);
+        Self { source, layer, work, work_key, work_random, slice: 0, drawn: 0, last, from, to, origin }
     }
 
-    /// Turns a fresh stream into the arrivals from `from` on, each earlier by `lead`.
-    pub fn leaping(mut self, from: Time, lead: Time) -> Self {
-        // It keys the request times, which must differ from one leap to the next.
-        self.drawn = from.0 as u64;
+    /// Turns a fresh stream into its arrivals in `from..to`, counted from `origin`.
+    pub fn during(mut self, from: Time, to: Time, origin: Time) -> Self {
+        if from > Time::ZERO {
+            self.skip_towards(from);
+        }
+        Self { from, to, origin, ..self }
+    }
+
+    fn skip_towards(&mut self, time: Time) {
+        // It keys the request times, which must differ from one window to the next.
+        self.drawn = time.0 as u64;
         match &mut self.source {
-            Source::Poisson(poisson) => poisson.skip_towards(from),
-            Source::Clusters(clusters) => clusters.skip_towards(from),
-            Source::Ticks { ticks, offset, jitter, .. } => {
-                ticks.skip_towards((from - *offset - *jitter).max(Time::ZERO))
+            Source::Poisson(poisson, _) => poisson.skip_towards(time),
+            Source::Clusters(clusters) => clusters.skip_towards(time),
+            Source::Ticks { ticks, offset, jitter, random, .. } => {
+                ticks.skip_towards((time - *offset - *jitter).max(Time::ZERO));
+                *random = self.work_key.named("jitter").child(self.drawn).stream();
             }
-            Source::Listed(times) => self.drawn = times.0.partition_point(|at| *at < from) as u64,
-            Source::Recorded(replay) => replay.skip_towards(from),
+            Source::Listed(times) => self.drawn = times.0.partition_point(|at| *at < time) as u64,
+            Source::Recorded(replay) => replay.skip_towards(time),
         }
-        Self { leap: Some((from, lead)), ..self }
     }
 
-    /// Refills `batch`. It is left empty once the span is used up.
-    fn fill(&mut self, batch: &mut Vec<Arrival>, span: Time) {
-        self.draw(batch, span);
-        let Some((from, lead)) = self.leap else { return };
-        while batch.last().is_some_and(|last| last.at < from) {
-            self.draw(batch, span);
+    /// Refills `batch`. It is left empty once the stream is used up.
+    fn fill(&mut self, batch: &mut Vec<Arrival>) {
+        self.draw(batch);
+        while batch.last().is_some_and(|last| last.at < self.from) {
+            self.draw(batch);
         }
-        batch.drain(..batch.partition_point(|arrival| arrival.at < from));
-        batch.iter_mut().for_each(|arrival| arrival.at = arrival.at - lead);
+        if batch.first().is_some_and(|first| first.at < self.from) {
+            batch.retain(|arrival| arrival.at >= self.from);
+        }
+        batch.iter_mut().for_each(|arrival| arrival.at = arrival.at - self.origin);
     }
 
     #[inline(never)]
-    fn draw(&mut self, batch: &mut Vec<Arrival>, span: Time) {
+    fn draw(&mut self, batch: &mut Vec<Arrival>) {
         batch.clear();
+        let span = self.to;
         let Self { source, layer, work, work_key, work_random, slice, drawn, last, .. } = self;
         if let Source::Clusters(clusters) = source {
             batch.extend(std::iter::from_fn(|| clusters.next(span, work, *layer)).take(BATCH));
@@ -138,7 +162,7 @@ impl Stream {
         }
         while batch.len() < BATCH && *last < span {
             let (at, in_slice, count) = match source {
-                Source::Poisson(poisson) => (poisson.next(), poisson.slice, 1),
+                Source::Poisson(poisson, together) => (poisson.next(), poisson.slice, *together),
                 Source::Ticks { ticks, offset, jitter, width, random } => {
                     (ticks.advance() + *offset + jitter.scaled(random.uniform()), *drawn / SLICE, *width)
                 }
@@ -174,15 +198,18 @@ pub struct Arrivals {
     batch: Vec<Arrival>,
     position: usize,
     next_at: Time,
-    span: Time,
+    /// What follows when these are used up.
+    later: Option<Box<Self>>,
 }
 
 impl Arrivals {
-    pub fn new(streams: Vec<Stream>, span: Time) -> Self {
+    /// `later` begins after the last of `streams` has ended.
+    pub fn new(streams: Vec<Stream>, later: Option<Self>) -> Self {
         let mut layers: Vec<_> =
             streams.into_iter().map(|stream| Buffered { stream, batch: Vec::new(), position: 0 }).collect();
-        let heads = if layers.len() == 1 { Vec::new() } else { layers.iter_mut().map(|it| it.head(span)).collect() };
-        let mut arrivals = Self { layers, heads, batch: Vec::new(), position: 0, next_at: Time::NEVER, span };
+        let heads = if layers.len() == 1 { Vec::new() } else { layers.iter_mut().map(Buffered::head).collect() };
+        let later = later.map(Box::new);
+        let mut arrivals = Self { layers, heads, batch: Vec::new(), position: 0, next_at: Time::NEVER, later };
         arrivals.refill();
         arrivals
     }
@@ -193,24 +220,19 @@ impl Arrivals {
         self.next_at
     }
 
-    /// The visits begun in `layer`. It is exact once the span is used up.
-    pub fn visits_in(&self, layer: usize) -> u64 {
-        match &self.layers[layer].stream.source {
-            Source::Clusters(clusters) => clusters.started,
-            _ => 0,
-        }
-    }
-
     #[inline(never)]
     fn refill(&mut self) {
         self.position = 0;
         if let [only] = &mut self.layers[..] {
-            only.stream.fill(&mut self.batch, self.span);
+            only.stream.fill(&mut self.batch);
         } else {
             self.batch.clear();
             while self.batch.len() < BATCH && self.merge_one() {}
         }
         self.next_at = self.batch.first().map_or(Time::NEVER, |arrival| arrival.at);
+        if let Some(later) = self.later.take_if(|_| self.batch.is_empty()) {
+            *self = *later;
+        }
     }
 
     #[inline]
@@ -220,16 +242,16 @@ impl Arrivals {
         let layer = &mut self.layers[index];
         self.batch.push(layer.batch[layer.position]);
         layer.position += 1;
-        self.heads[index] = layer.head(self.span);
+        self.heads[index] = layer.head();
         true
     }
 }
 
 impl Buffered {
     #[inline]
-    fn head(&mut self, span: Time) -> Time {
+    fn head(&mut self) -> Time {
         if self.position == self.batch.len() {
-            self.stream.fill(&mut self.batch, span);
+            self.stream.fill(&mut self.batch);
             self.position = 0;
         }
         self.batch.get(self.position).map_or(Time::NEVER, |arrival| arrival.at)

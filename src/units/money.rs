@@ -34,6 +34,11 @@ impl Money {
         f64::parse(text.trim().trim_start_matches('$')).map(|dollars| Self(decimal(dollars.min(1e15)).round_dp(14)))
     }
 
+    /// Without the last digits of a float, which are noise.
+    pub fn near(dollars: f64) -> Self {
+        Self(decimal(dollars).round_dp(9))
+    }
+
     pub fn to_cents(self) -> Self {
         Self(self.0.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero))
     }

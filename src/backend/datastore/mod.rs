@@ -8,13 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use self::counter::{Counter, RETRIES, WRITES};
 use self::operations::Billed;
-use super::{Used, daily, items_a_request};
+use super::{Used, for_all_that_ran, items_a_request, mean_rate};
 use crate::knob::knob;
 use crate::platform::Services;
-use crate::pricing::{Charge, Decimal, count_of, gib};
-use crate::random::StreamKey;
-use crate::sim::{Backend, Usage, Workload};
-use crate::units::{Size, Time, decimal};
+use crate::pricing::{Charge, gib};
+use crate::sim::{Backend, Estimator, Usage, Workload};
+use crate::units::{Size, Time};
 use crate::{choices, settings};
 
 choices! {
@@ -76,7 +75,7 @@ pub(super) fn start(used: &InUse, workload: &Workload) -> Box<dyn Backend> {
         let items = items_a_request(workload, layer);
         (operations.time(&used.settings).scaled(items), operations.hot_writes * items)
     };
-    let random = StreamKey::new(workload.seed).named("datastore").stream();
+    let random = workload.window_key("datastore").stream();
     Box::new(Counter::new(&used.settings, used.layers.iter().enumerate().map(demand).collect(), random))
 }
 
@@ -84,26 +83,23 @@ fn rules(used: &InUse, services: &Services) -> Rules {
     used.settings.rules.unwrap_or(if services.datastore_2011.is_some() { Rules::Of2011 } else { Rules::Firestore })
 }
 
-/// One kind of billed operation, for each day.
-fn billed(used: &InUse, workload: &Workload, usage: &Usage, rules: Rules, kind: fn(Billed) -> f64) -> Vec<Decimal> {
-    let mut days = daily(workload, usage, |layer| kind(used.layers[layer].billed(rules, used.settings.shards)));
-    for (total, day) in days.iter_mut().zip(&usage.days) {
-        *total += decimal(kind(Billed::of_transactions(day.total(WRITES), day.total(RETRIES))));
-    }
-    days
+/// One kind of billed operation.
+fn billed(used: &InUse, workload: &Workload, usage: &Usage, rules: Rules, kind: fn(Billed) -> f64) -> f64 {
+    let ordinary = for_all_that_ran(workload, usage, |it| kind(used.layers[it].billed(rules, used.settings.shards)));
+    ordinary + kind(Billed::of_transactions(usage.backend_total(WRITES), usage.backend_total(RETRIES)))
 }
 
 pub(super) fn charges(used: &InUse, workload: &Workload, usage: &Usage, services: &Services) -> Vec<Charge> {
     let rules = rules(used, services);
-    let charge = |price: String, kind| Charge::daily(price, billed(used, workload, usage, rules, kind));
-    let stored = |unit| gib(used.settings.stored) * count_of(unit, workload.span);
+    let charge = |price: String, kind| Charge::new(price, billed(used, workload, usage, rules, kind));
+    let stored = |unit| gib(used.settings.stored) * usage.length().per(unit);
     if rules != Rules::Of2011 {
         let place = if used.settings.location == Location::MultiRegion { "-multi-region" } else { "" };
         return vec![
             charge(format!("firestore-reads{place}"), |it| it.reads),
             charge(format!("firestore-writes{place}"), |it| it.writes),
             charge(format!("firestore-deletes{place}"), |it| it.deletes),
-            Charge::new(format!("firestore-storage{place}"), stored(Time::MONTH)),
+            Charge::shared(format!("firestore-storage{place}"), stored(Time::MONTH)),
         ];
     }
     let (storage, bills_operations) = services.datastore_2011.unwrap_or(("datastore-2011-storage", true));
@@ -112,20 +108,17 @@ pub(super) fn charges(used: &InUse, workload: &Workload, usage: &Usage, services
         charge("datastore-2011-writes".into(), |it| it.writes),
         charge("datastore-2011-small".into(), |it| it.small),
     ];
-    operations.into_iter().filter(|_| bills_operations).chain([Charge::new(storage, stored(Time::DAY))]).collect()
+    operations.into_iter().filter(|_| bills_operations).chain([Charge::shared(storage, stored(Time::DAY))]).collect()
 }
 
-pub(super) fn report(used: &InUse, workload: &Workload, usage: &Usage, services: &Services) -> DatastoreReport {
-    let total = |kind| {
-        let sum: Decimal = billed(used, workload, usage, rules(used, services), kind).iter().sum();
-        sum.try_into().unwrap_or_default()
-    };
+pub(super) fn report(used: &InUse, workload: &Workload, estimator: &Estimator, laps: f64, services: &Services) -> DatastoreReport {
+    let total = |kind| laps * estimator.total(&|usage| billed(used, workload, usage, rules(used, services), kind));
     DatastoreReport {
         reads: total(|it| it.reads),
         writes: total(|it| it.writes),
         deletes: total(|it| it.deletes),
         small_operations: total(|it| it.small),
-        hot_writes_a_second: usage.backend_total(WRITES) / workload.span.as_seconds(),
-        hot_retries: usage.backend_total(RETRIES),
+        hot_writes_a_second: mean_rate(estimator, WRITES, Time::SECOND),
+        hot_retries: laps * estimator.total(&|usage| usage.backend_total(RETRIES)),
     }
 }

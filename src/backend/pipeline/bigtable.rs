@@ -1,8 +1,8 @@
 //! A Bigtable cluster, sized for headroom in both CPU and storage.
 
 use crate::knob::{Knob, knob};
-use crate::pricing::{Charge, count_of, gib};
-use crate::units::{Share, Size, Time, decimal};
+use crate::pricing::{Charge, gib};
+use crate::units::{Share, Size, Time};
 use crate::{choices, settings};
 
 choices! {
@@ -92,12 +92,12 @@ impl Bigtable {
         (wanted - 1e-9).ceil().max(self.min_nodes.into())
     }
 
-    pub(super) fn charges(&self, node_hours: f64, span: Time) -> Vec<Charge> {
-        let stored = gib(self.stored) * count_of(Time::MONTH, span);
+    pub(super) fn charges(&self, node_hours: f64, length: Time) -> Vec<Charge> {
+        let stored = gib(self.stored) * length.per(Time::MONTH);
         let charges = |storage: Storage| {
             vec![
-                Charge::new("bigtable-nodes", decimal(node_hours)),
-                Charge::new(format!("bigtable-{}", storage.name()), stored),
+                Charge::new("bigtable-nodes", node_hours),
+                Charge::shared(format!("bigtable-{}", storage.name()), stored),
             ]
         };
         self.storage.map(charges).unwrap_or_default()

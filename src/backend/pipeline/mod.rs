@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use self::bigtable::Bigtable;
 use self::flow::{Flow, total};
-use super::{Used, daily, gauge, items_a_request};
+use super::{Used, for_all_that_ran, gauge, highest, items_a_request, mean_rate};
 use crate::knob::{Problem, knob};
-use crate::pricing::{Charge, Decimal, count_of, gib};
-use crate::sim::{Backend, Outcome, Usage, Workload};
-use crate::units::{Rate, Share, Size, Time, decimal};
+use crate::pricing::{Charge, gib};
+use crate::sim::{Backend, Estimator, Usage, Workload};
+use crate::units::{Rate, Share, Size, Time};
 use crate::{choices, settings};
 
 /// Pub/Sub bills each request for this much at least.
@@ -119,12 +119,12 @@ impl Pipeline {
         )
     }
 
-    fn redis_charge(&self, span: Time) -> Option<Charge> {
+    fn redis_charge(&self, length: Time) -> Option<Charge> {
         let size = self.redis?.round_up_to(Size::GIB);
         let capacity = 1 + REDIS_TIERS.iter().filter(|largest| size > Size::mib(*largest * 1024)).count();
-        Some(Charge::new(
+        Some(Charge::shared(
             format!("redis-{}-m{capacity}", self.redis_tier.name()),
-            gib(size) * count_of(Time::HOUR, span),
+            gib(size) * length.per(Time::HOUR),
         ))
     }
 }
@@ -142,7 +142,7 @@ pub(super) fn start(used: &InUse, workload: &Workload) -> Box<dyn Backend> {
 pub(super) fn charges(used: &InUse, workload: &Workload, usage: &Usage) -> Vec<Charge> {
     let (pipeline, mode) = (&used.settings, used.settings.mode.name());
     let (event_bytes, worker_hours) =
-        (pipeline.event_size.0 as f64, decimal(usage.backend_total(total::PAID_MINUTES) / 60.0));
+        (pipeline.event_size.0 as f64, usage.backend_total(total::PAID_MINUTES) / 60.0);
     let published_gib = |layer: usize| match used.layers[layer].events {
         0.0 => 0.0,
         events => (events * event_bytes).max(LEAST_PUBLISH_BYTES * events.min(1.0)) / Size::GIB.0 as f64,
@@ -150,26 +150,26 @@ pub(super) fn charges(used: &InUse, workload: &Workload, usage: &Usage) -> Vec<C
     let legs = if pipeline.is_batch() { 0 } else { 1 + pipeline.subscriptions };
     let shuffled = usage.backend_total(total::TRIES) * pipeline.shuffles * pipeline.event_size.per(Size::GIB);
     let charges = [
-        Charge::new("pub-sub", daily(workload, usage, published_gib).iter().sum::<Decimal>() * Decimal::from(legs)),
-        Charge::new(format!("dataflow-{mode}-cpu"), worker_hours * Decimal::from(pipeline.worker_vcpus)),
+        Charge::new("pub-sub", for_all_that_ran(workload, usage, published_gib) * f64::from(legs)),
+        Charge::new(format!("dataflow-{mode}-cpu"), worker_hours * f64::from(pipeline.worker_vcpus)),
         Charge::new("dataflow-memory", worker_hours * gib(pipeline.worker_memory)),
         Charge::new("dataflow-disk", worker_hours * gib(pipeline.worker_disk)),
-        Charge::new(format!("dataflow-{mode}-shuffle"), decimal(shuffled)),
+        Charge::new(format!("dataflow-{mode}-shuffle"), shuffled),
     ];
-    let bigtable = pipeline.bigtable.charges(usage.backend_total(total::NODE_HOURS), workload.span);
-    charges.into_iter().chain(bigtable).chain(pipeline.redis_charge(workload.span)).collect()
+    let bigtable = pipeline.bigtable.charges(usage.backend_total(total::NODE_HOURS), usage.length());
+    charges.into_iter().chain(bigtable).chain(pipeline.redis_charge(usage.length())).collect()
 }
 
-pub(super) fn report(pipeline: &Pipeline, workload: &Workload, outcome: &Outcome) -> PipelineReport {
-    let mean = |name, unit| outcome.usage.backend_total(name) / workload.span.per(unit);
+pub(super) fn report(pipeline: &Pipeline, estimator: &Estimator) -> PipelineReport {
+    let mean = |name, unit| mean_rate(estimator, name, unit);
     PipelineReport {
         events_a_second: mean(total::EVENTS, Time::SECOND),
-        max_lag_ms: outcome.series.gauge(gauge::LAG_SECONDS).map_or(0.0, |column| column.max()) * 1000.0,
+        max_lag_ms: highest(estimator, gauge::LAG_SECONDS) * 1000.0,
         allowed_lag_ms: pipeline.max_lag.as_millis(),
         mean_busy_workers: mean(total::TRIES, Time::SECOND) / pipeline.worker_rate.per_second(),
         mean_paid_workers: mean(total::PAID_MINUTES, Time::MINUTE),
         mean_bigtable_nodes: mean(total::NODE_HOURS, Time::HOUR),
         out_of_memory_share: mean(total::FULL_MINUTES, Time::MINUTE),
-        failed: outcome.usage.backend_total(total::FAILURES) > 0.0,
+        failed: mean(total::FAILURES, Time::SECOND) > 0.0,
     }
 }

@@ -2,12 +2,12 @@
 
 use tepid::export::config::Config;
 use tepid::knob::unknown;
-use tepid::scenario::Scenario;
+use tepid::scenario::{Document, Scenario};
 
 use crate::print::plain;
 
 /// The config of the option with that name or, without one, of the option that the verdict names.
-pub fn print(scenario: &Scenario, name: Option<&str>, json: bool) -> crate::Result<String> {
+pub fn print((document, scenario): &(Document, Scenario), name: Option<&str>, json: bool) -> crate::Result<String> {
     let names = || scenario.options.iter().map(|option| option.name.as_str());
     let (index, caveat) = match name {
         Some(name) => {
@@ -17,8 +17,8 @@ pub fn print(scenario: &Scenario, name: Option<&str>, json: bool) -> crate::Resu
         }
         None if scenario.options.len() == 1 => (0, None),
         None => {
-            let verdict = tepid::study::answer(scenario)?.verdict;
-            (verdict.closest, verdict.winner.is_none().then_some(verdict.headline))
+            let verdict = crate::answer(document, scenario, false)?.verdict;
+            (verdict.closest, (verdict.winner.is_none() || verdict.too_close).then_some(verdict.headline))
         }
     };
     let mut config = Config::of(&scenario.options[index]);

@@ -2,9 +2,9 @@
 
 use clap::{Args, ValueEnum};
 use tepid::export::{csv, markdown};
-use tepid::report::{Precision, simulate_to};
-use tepid::scenario::{Document, Scenario, link};
-use tepid::study::answer_to;
+use tepid::report::{Charts, MOST_CHARTED_EVENTS, Precision, Runner, chart_plan, play};
+use tepid::scenario::{Document, Scenario, Setup, link};
+use tepid::sim::Series;
 
 use crate::Result;
 
@@ -41,26 +41,37 @@ impl Formats {
         &self,
         source: &str,
         (document, scenario): (Document, Scenario),
-        precision: Precision,
+        is_exact: bool,
     ) -> Result<String> {
         let title = &scenario.general.title;
+        let answer = || crate::answer(&document, &scenario, is_exact);
         Ok(match self.csv {
-            Some(Table::Options) => csv::options(title, &answer_to(&scenario, precision)?.options),
-            Some(Table::Bill) => csv::bill(title, &answer_to(&scenario, precision)?.options),
+            Some(Table::Options) => csv::options(title, &answer()?.options),
+            Some(Table::Bill) => csv::bill(title, &answer()?.options),
             Some(Table::Series) => {
-                let outcomes = scenario
-                    .options
-                    .iter()
-                    .map(|setup| Ok(simulate_to(setup, precision)?))
-                    .collect::<Result<Vec<_>>>()?;
-                csv::series(scenario.options.iter().zip(&outcomes).map(|(setup, it)| (setup.name.as_str(), &it.series)))
+                let all = scenario.options.iter().map(|setup| series(setup, &scenario, is_exact));
+                let all = all.collect::<Result<Vec<_>>>()?;
+                csv::series(scenario.options.iter().map(|setup| setup.name.as_str()).zip(&all))
             }
             None => {
                 let page = self.base.as_deref().or(source.contains("://").then_some(source)).unwrap_or_default();
                 let link = format!("{}{}", link::page_of(page), link::encode(&document)?);
-                let answer = answer_to(&scenario, precision)?;
-                markdown::answer(title, &answer.verdict, &answer.options, &link)
+                markdown::answer(title, &answer()?, &link)
             }
         })
     }
+}
+
+/// As the page's charts show it.
+fn series(setup: &Setup, scenario: &Scenario, is_exact: bool) -> Result<Series> {
+    let plan = chart_plan(setup);
+    if !is_exact && plan.cost > MOST_CHARTED_EVENTS {
+        let mut runner = Runner::new(setup, &scenario.target, Precision::Settled, 0);
+        let report = runner.complete(&|_| {})?;
+        if let Some(charts) = Charts::new(setup, runner.round(), &report, None) {
+            return Ok(charts.series);
+        }
+    }
+    let progress = crate::progress::Progress::new();
+    Ok(play(setup, plan, &|done| progress.show(done))?.series)
 }

@@ -4,6 +4,7 @@ mod config;
 mod formats;
 mod import;
 mod print;
+mod progress;
 mod studies;
 mod threads;
 
@@ -13,8 +14,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use tepid::report::Precision;
 use tepid::scenario::{Document, MAX_BYTES, Scenario, link, yaml};
+use tepid::study::search::compare_platforms;
+use tepid::study::{Answer, answer_in, at_once};
+
+use crate::threads::Threads;
 
 /// What does staying warm cost? Plays traffic through a platform's scheduler and prices the result.
 #[derive(Parser)]
@@ -36,9 +40,9 @@ enum Command {
         /// Also print each option's bill, line by line
         #[arg(long, conflicts_with = "json")]
         bill: bool,
-        /// Sample heavy traffic, and give each bill's range
+        /// Play every request of the span, with the scenario's own seed
         #[arg(long)]
-        estimate: bool,
+        exact: bool,
         #[command(flatten)]
         formats: formats::Formats,
     },
@@ -86,7 +90,7 @@ struct Input {
 enum Comparison {
     /// Doing nothing, a resident instance and a keep-alive cron
     Strategies,
-    /// Every platform on sale, at the nearest size
+    /// Every platform on sale, each in its cheapest setup that meets the target
     Platforms,
 }
 
@@ -114,7 +118,11 @@ impl Input {
         let mut document = self.read_document()?;
         match self.compare {
             Some(Comparison::Strategies) => document.compare_strategies()?,
-            Some(Comparison::Platforms) => document.compare_platforms()?,
+            Some(Comparison::Platforms) => {
+                document.set_variants(&[]);
+                let lab = Threads::for_scenario(&Scenario::read(&document)?, false);
+                document.set_variants(&at_once(compare_platforms(&lab, &document))?);
+            }
             None => {}
         }
         let scenario = Scenario::read(&document)?;
@@ -122,19 +130,22 @@ impl Input {
     }
 }
 
+fn answer(document: &Document, scenario: &Scenario, is_exact: bool) -> Result<Answer> {
+    Ok(at_once(answer_in(&Threads::for_scenario(scenario, is_exact), document))?)
+}
+
 fn execute(command: &Command) -> Result<String> {
     Ok(match command {
-        Command::Run { input, json, bill, estimate, formats } => {
+        Command::Run { input, json, bill, exact, formats } => {
             let (document, scenario) = input.read()?;
-            let precision = if *estimate { Precision::Estimate } else { Precision::Exact };
             if formats.any() {
-                return formats.print(&input.source, (document, scenario), precision);
+                return formats.print(&input.source, (document, scenario), *exact);
             }
-            let answer = tepid::study::answer_to(&scenario, precision)?;
+            let answer = answer(&document, &scenario, *exact)?;
             if *json { serde_json::to_string_pretty(&answer)? } else { print::answer(&scenario, &answer, *bill) }
         }
         Command::Study(study) => study.execute()?,
-        Command::Config { input, option, json } => config::print(&input.read()?.1, option.as_deref(), *json)?,
+        Command::Config { input, option, json } => config::print(&input.read()?, option.as_deref(), *json)?,
         Command::Import(import) => {
             import.execute(|source| Input { source: source.into(), compare: None }.read_document())?
         }

@@ -1,7 +1,5 @@
 //! Results as text for a terminal.
 
-use std::collections::BTreeSet;
-
 use tepid::pricing::Bill;
 use tepid::scenario::Scenario;
 use tepid::study::{Answer, Table, beside_published, comparison};
@@ -23,12 +21,15 @@ pub fn aligned(rows: &[Vec<String>], left: &[usize]) -> Vec<String> {
         .collect()
 }
 
-pub fn answer(scenario: &Scenario, Answer { verdict, options }: &Answer, with_bills: bool) -> String {
+pub fn answer(scenario: &Scenario, answer: &Answer, with_bills: bool) -> String {
+    let Answer { verdict, options } = answer;
     let table = comparison(options);
     let mut rows = vec![[vec![table.caption], table.headings.iter().map(|it| (*it).into()).collect()].concat()];
     for (index, (option, cells)) in options.iter().zip(table.rows).enumerate() {
         let mark = if verdict.winner == Some(index) { " ✓" } else { "" };
-        rows.push([vec![format!("{}{mark}", option.name)], cells, vec![option.changes.clone()]].concat());
+        let notes = [Some(option.changes.clone()).filter(|it| !it.is_empty()), verdict.reasons[index].clone()];
+        let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(". ");
+        rows.push([vec![format!("{}{mark}", option.name)], cells, vec![notes]].concat());
     }
     let mut lines = vec![verdict.headline.clone()];
     lines.extend(Some(verdict.detail.clone()).filter(|detail| !detail.is_empty()));
@@ -39,8 +40,7 @@ pub fn answer(scenario: &Scenario, Answer { verdict, options }: &Answer, with_bi
         lines.push(String::new());
         lines.extend(self::table(published));
     }
-    let warnings: BTreeSet<&String> = options.iter().flat_map(|option| &option.warnings).collect();
-    lines.extend(warnings.into_iter().flat_map(|warning| [String::new(), warning.clone()]));
+    lines.extend(answer.warnings().into_iter().flat_map(|warning| [String::new(), warning.clone()]));
     for option in options.iter().filter(|_| with_bills) {
         lines.extend(bill(&option.name, &option.bill));
         for other in &option.other_bills {
@@ -63,9 +63,9 @@ pub fn table(table: Table) -> Vec<String> {
 
 fn bill(name: &str, bill: &Bill) -> Vec<String> {
     let mut rows = vec![[name, "Quantity", "Free", "Rate", "Amount", "Source"].map(String::from).to_vec()];
-    for line in &bill.lines {
+    for (line, amount) in bill.lines.iter().zip(bill.shown_amounts()) {
         let rate = format!("{} {}", line.rate.exact(), line.rate_unit());
-        let amount = line.amount.to_string();
+        let amount = amount.to_string();
         rows.push(vec![line.label.clone(), line.shown_quantity(), line.shown_free(), rate, amount, line.provenance()]);
     }
     rows.push(

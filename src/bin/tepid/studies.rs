@@ -3,13 +3,12 @@
 use clap::{Args, Subcommand};
 use serde::Serialize;
 use serde_json::json;
-use tepid::report::Precision;
 use tepid::scenario::{Document, Scope};
 use tepid::study::advice::{Advice, advise};
 use tepid::study::calibration::{Observed, calibrate};
 use tepid::study::search::{Goal, search};
 use tepid::study::sureness::{Sureness, sureness};
-use tepid::study::sweep::{Point, Sweep, sweep};
+use tepid::study::sweep::{Bounds, Point, Sweep, sweep};
 use tepid::study::{Table, at_once};
 use tepid::units::{Money, Quantity, Share, spelled_ms};
 
@@ -23,7 +22,7 @@ pub struct Common {
     /// Print every figure as JSON
     #[arg(long)]
     json: bool,
-    /// Play every request, where heavy traffic would otherwise be sampled
+    /// Play every request of the span, with the scenario's own seed
     #[arg(long)]
     exact: bool,
 }
@@ -37,6 +36,12 @@ pub enum Study {
         /// The path of a numeric knob, such as traffic.users.rate; or two
         #[arg(value_name = "KNOB", required = true, num_args = 1..=2)]
         knobs: Vec<String>,
+        /// The first knob's lowest value, such as 5/s [default: its slider's]
+        #[arg(long, value_name = "VALUE")]
+        from: Option<String>,
+        /// The first knob's highest value [default: its slider's]
+        #[arg(long, value_name = "VALUE")]
+        to: Option<String>,
     },
     /// Find the cheapest setup that meets the target, or the fastest within a budget
     Optimize {
@@ -51,7 +56,7 @@ pub enum Study {
         #[command(flatten)]
         target: Target,
     },
-    /// Say how sure the verdict is: over other seeds, and over each assumption's range
+    /// Say how sure the verdict is: by its margins, and over each assumption's range
     Sure {
         #[command(flatten)]
         common: Common,
@@ -128,9 +133,12 @@ impl Study {
         | Self::Calibrate { common, .. }
         | Self::Why { common, .. }) = self;
         let (mut document, mut scenario) = common.input.read()?;
-        let lab = Threads::for_scenario(&scenario, if common.exact { Precision::Exact } else { Precision::Estimate });
-        let text = match self {
-            Self::Sweep { knobs, .. } => common.print(&at_once(sweep(&lab, &document, knobs, |_| {}))?, sweep_lines),
+        let lab = Threads::for_scenario(&scenario, common.exact);
+        match self {
+            Self::Sweep { knobs, from, to, .. } => {
+                let bounds = Bounds { from: from.clone(), to: to.clone() };
+                common.print(&at_once(sweep(&lab, &document, knobs, &bounds, |_| {}))?, sweep_lines)
+            }
             Self::Optimize { all_platforms, budget, target, .. } => {
                 target.write_into(&mut document);
                 scenario.published.clear();
@@ -150,16 +158,15 @@ impl Study {
             Self::Why { option, .. } => {
                 common.print(&at_once(advise(&lab, &document, option.as_deref()))?, advice_lines)
             }
-        };
-        if let Some(caution) = lab.caution() {
-            eprintln!("tepid: {caution} Add --exact to play every request.");
         }
-        text
     }
 }
 
 fn sweep_lines(sweep: &Sweep) -> Vec<String> {
-    let winner = |point: &Point| point.winner.map_or("–".into(), |winner| sweep.options[winner].clone());
+    let winner = |point: &Point| match point.winner {
+        Some(winner) => sweep.options[winner].clone(),
+        None => if point.can_run() { "–" } else { "refused" }.into(),
+    };
     let rows: Vec<Vec<String>> = if let [across, up] = &sweep.axes[..] {
         let heading = [format!("{} \\ {}", up.label, across.label)]
             .into_iter()
@@ -170,7 +177,9 @@ fn sweep_lines(sweep: &Sweep) -> Vec<String> {
     } else {
         let row = |point: &Point| {
             let cell = |figures: &Option<tepid::study::sweep::Figures>| match figures {
-                Some(it) => format!("{}, {}", Money::from(it.cost), spelled_ms(it.latency_ms)),
+                Some(it) => {
+                    format!("{}, {}{}", Money::from(it.cost), spelled_ms(it.latency_ms), if it.met { "" } else { ", misses" })
+                }
                 None => "refused".into(),
             };
             [point.at[0].label.clone()]
@@ -182,7 +191,7 @@ fn sweep_lines(sweep: &Sweep) -> Vec<String> {
         let heading = [&[sweep.axes[0].label.clone()], &sweep.options[..], &["Winner".into()]].concat();
         [heading].into_iter().chain(sweep.points.iter().map(row)).collect()
     };
-    let sentences = sweep.break_evens.iter().map(|it| it.sentence.clone());
+    let sentences = sweep.sentences.iter().cloned();
     print::aligned(&rows, &[0]).into_iter().chain([String::new()]).chain(sentences).collect()
 }
 
@@ -196,7 +205,7 @@ fn sureness_lines(sureness: &Sureness) -> Vec<String> {
         headings: vec!["Assumed", "Changes the verdict"],
         rows: sureness.assumptions.iter().map(row).collect(),
     };
-    let flips = sureness.assumptions.iter().flat_map(|it| it.flips.clone()).collect();
+    let flips = sureness.assumptions.iter().flat_map(|it| [&it.flips[..], &it.effects].concat()).collect();
     let parts = [
         vec![verdict.headline.clone(), verdict.detail.clone()],
         print::table(sureness.ranges()),

@@ -31,7 +31,7 @@ fn record(histogram: &mut Histogram, time: Option<Time>) {
 
 /// Each percentile is shortened by `less`.
 fn timing(histogram: &mut Histogram, less: Time) -> Option<Timing> {
-    let [p50, p99, _] = histogram.close_bucket()?.map(|time| (time - less).max(Time::ZERO).as_millis());
+    let [p50, p99, _] = histogram.close_bucket(1)?.map(|time| (time - less).max(Time::ZERO).as_millis());
     Some(Timing { samples: histogram.count(), p50, p99 })
 }
 

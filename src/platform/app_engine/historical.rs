@@ -8,7 +8,7 @@ use super::{BILLED_TAIL, instance_hours, vcpus};
 use crate::knob::{Problem, knob};
 use crate::platform::scaling::Patience;
 use crate::platform::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
-use crate::pricing::{Charge, count_of};
+use crate::pricing::Charge;
 use crate::sim::{Rules, Simulation, Usage, Workload};
 use crate::units::{Distribution, Size, Time};
 use crate::{choices, settings};
@@ -50,12 +50,11 @@ settings! {
 fn charges_under(tariff: Tariff, workload: &Workload, usage: &Usage) -> Vec<Charge> {
     match tariff {
         Tariff::CpuHours => {
-            let reference_time = |cpu: Time| cpu.scaled(1.0 / vcpus(REFERENCE_MEGAHERTZ).0);
-            let cpu_hours = usage.days.iter().map(|day| count_of(Time::HOUR, reference_time(day.cpu)));
-            let always_on = workload.span * workload.warm.resident.div_ceil(ALWAYS_ON_INSTANCES);
+            let cpu_hours = usage.cpu.per(Time::HOUR) / vcpus(REFERENCE_MEGAHERTZ).0;
+            let always_on = usage.length() * workload.warm.resident.div_ceil(ALWAYS_ON_INSTANCES);
             vec![
-                Charge::daily("app-engine-2011-cpu", cpu_hours),
-                Charge::new("app-engine-2011-always-on", count_of(Time::DAY, always_on)),
+                Charge::new("app-engine-2011-cpu", cpu_hours),
+                Charge::new("app-engine-2011-always-on", always_on.per(Time::DAY)),
             ]
         }
         Tariff::Preview => vec![instance_hours("app-engine-2011-preview", usage, 1)],
@@ -78,6 +77,7 @@ impl Model for AppEngine2011 {
             ],
         },
         historical: true,
+        extras: &[],
         left_out: "backends, the blobstore, mail and the weekly minimum for paid apps",
     };
 
@@ -128,7 +128,7 @@ impl Model for AppEngine2011 {
             timeouts: [USER_TIMEOUT, Time::minutes(10)],
             billed_tail: BILLED_TAIL,
             // An instance is hard to come by and easy to keep, so the fleet depends on hours of its past.
-            settling: None,
+            settling: Some(Time::HOUR * 3),
             ..Rules::new(self.size().cpu, 1, Time::ZERO)
         };
         Automatic::simulation(policy, rules, workload)

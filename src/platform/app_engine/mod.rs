@@ -12,7 +12,7 @@ use super::scaling::{Patience, instances_to_carry, start_up_to};
 use super::server::Fixed;
 use super::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
 use crate::knob::{Knob, Problem, knob};
-use crate::pricing::{Charge, Decimal, count_of};
+use crate::pricing::Charge;
 use crate::sim::{
     Fleet, MAX_INSTANCES, Pending, Role, Rules, Scheduler, Simulation, Slot, Usage, Workload, simulation,
 };
@@ -168,6 +168,7 @@ impl Model for AppEngine {
             ],
         },
         historical: false,
+        extras: &[],
         left_out: "storage, builds, memcache and tax",
     };
 
@@ -235,7 +236,7 @@ impl Model for AppEngine {
                 let rules = Rules { idle_life: Some(Distribution::Fixed(self.idle_timeout)), ..rules };
                 simulation(rules, Basic { cap: self.cap() }, workload)
             }
-            Scaling::Manual => simulation(rules, Fixed { count: self.instances }, workload),
+            Scaling::Manual => simulation(Rules { settling: None, ..rules }, Fixed { count: self.instances }, workload),
         }
     }
 
@@ -247,12 +248,9 @@ impl Model for AppEngine {
 }
 
 fn instance_hours(price: &str, usage: &Usage, multiple: u32) -> Charge {
-    let mut days: Vec<Time> = usage.days.iter().map(|day| day.billed_uptime).collect();
     // A resident's successor boots while the resident still runs.
-    let overlap =
-        (usage.of(Role::Resident).boot_time + usage.of(Role::Spare).boot_time).scaled(1.0 / days.len() as f64);
-    days.iter_mut().for_each(|day| *day += overlap);
-    Charge::daily(price, days.into_iter().map(|day| count_of(Time::HOUR, day) * Decimal::from(multiple)))
+    let overlap = usage.of(Role::Resident).boot_time + usage.of(Role::Spare).boot_time;
+    Charge::new(price, (usage.billed_uptime + overlap).per(Time::HOUR) * f64::from(multiple))
 }
 
 /// Starts an instance only when none has room, and that instance takes the request.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::controller::{Controller, Policy};
 use crate::knob::{Problem, knob};
 use crate::platform::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life};
-use crate::pricing::{Charge, Decimal, gib_seconds};
+use crate::pricing::{Charge, gib_seconds};
 use crate::sim::{Metering, Role, Rounding, Rules, Simulation, Usage, Workload, simulation};
 use crate::units::{Distribution, Share, Size, Time, Vcpus};
 use crate::{choices, settings};
@@ -51,6 +51,7 @@ impl Model for Consumption {
         extra_options: &[],
         search: Tuning { resident_rungs: 1, wide_pings: false, knobs: &[("concurrency", "[16, 100]")] },
         historical: false,
+        extras: &[],
         left_out: super::LEFT_OUT,
     };
 
@@ -99,10 +100,18 @@ impl Model for Consumption {
     fn charges(&self, workload: &Workload, usage: &Usage) -> Vec<Charge> {
         let observed = workload.app.memory.unwrap_or(MEMORY_STEP).round_up_to(MEMORY_STEP);
         let meter = usage.of(Role::Dynamic);
-        let least = gib_seconds(MEMORY_STEP, LEAST_EXECUTION) * Decimal::from(meter.requests);
+        let least = gib_seconds(MEMORY_STEP, LEAST_EXECUTION) * meter.requests as f64;
         vec![
             Charge::new("azure-consumption-time", gib_seconds(observed, meter.working).max(least)),
-            Charge::new("azure-consumption-executions", meter.requests),
+            Charge::new("azure-consumption-executions", meter.requests as f64),
+        ]
+    }
+
+    /// The retirement is in Microsoft's "Azure Functions Consumption plan hosting (legacy)", of December 2026.
+    fn caveats(&self) -> &'static [&'static str] {
+        &[
+            "Azure's Consumption plan is legacy, and retires for Linux on 30 September 2028.",
+            "Microsoft does not publish how it bills requests that overlap, so that rule is assumed.",
         ]
     }
 

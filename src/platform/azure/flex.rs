@@ -63,6 +63,7 @@ impl Model for Flex {
             knobs: &[("concurrency", r#"["default", 2, 8, 32, 80]"#)],
         },
         historical: false,
+        extras: &[],
         left_out: super::LEFT_OUT,
     };
 
@@ -101,12 +102,12 @@ impl Model for Flex {
         let (on_demand, always_ready) = (usage.of(Role::Dynamic), usage.of(Role::Resident));
         vec![
             Charge::new("azure-flex-time", gib_seconds(self.memory, on_demand.working)),
-            Charge::new("azure-flex-executions", on_demand.requests),
+            Charge::new("azure-flex-executions", on_demand.requests as f64),
             Charge::new("azure-flex-baseline", gib_seconds(self.memory, always_ready.uptime)),
             Charge::new("azure-flex-ready-time", gib_seconds(self.memory, always_ready.working)),
-            Charge::new("azure-flex-ready-executions", always_ready.requests),
+            Charge::new("azure-flex-ready-executions", always_ready.requests as f64),
             // A timer inside the app would run on instances of its own and warm nothing.
-            Charge::new("azure-ping-timer", usage.pings / u64::from(workload.warm.cron.width)),
+            Charge::new("azure-ping-timer", usage.pings() as f64 / f64::from(workload.warm.cron.width)),
         ]
     }
 

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::controller::{Controller, Policy};
 use crate::knob::{Problem, knob};
 use crate::platform::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
-use crate::pricing::{Charge, count_of, gib};
+use crate::pricing::{Charge, gib};
 use crate::sim::{Rules, Simulation, Usage, Workload, simulation};
-use crate::units::{Distribution, Share, Size, Time, Vcpus, decimal};
+use crate::units::{Distribution, Share, Size, Time, Vcpus};
 use crate::{choices, settings};
 
 const MAX_ALWAYS_READY: u32 = 20;
@@ -49,6 +49,7 @@ impl Model for Premium {
         extra_options: &[("No prewarmed buffer", r#"{"platform.prewarmed_instances": 0}"#)],
         search: Tuning { resident_rungs: 6, wide_pings: false, knobs: &[("prewarmed_instances", "[0, 1, 2]")] },
         historical: false,
+        extras: &[],
         left_out: super::LEFT_OUT,
     };
 
@@ -95,9 +96,9 @@ impl Model for Premium {
     }
 
     fn charges(&self, _: &Workload, usage: &Usage) -> Vec<Charge> {
-        let (size, hours) = (self.size(), count_of(Time::HOUR, usage.billed_uptime()));
+        let (size, hours) = (self.size(), usage.billed_uptime.per(Time::HOUR));
         vec![
-            Charge::new("azure-premium-cpu", decimal(size.cpu.0) * hours),
+            Charge::new("azure-premium-cpu", size.cpu.0 * hours),
             Charge::new("azure-premium-memory", gib(size.memory) * hours),
         ]
     }

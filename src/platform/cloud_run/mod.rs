@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use self::autoscaler::Autoscaler;
 use super::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
 use crate::knob::{Problem, knob};
-use crate::pricing::{Charge, Decimal, count_of, gib_seconds};
+use crate::pricing::{Charge, gib_seconds};
 use crate::sim::{Metering, Role, Rounding, Rules, Simulation, Usage, Workload, simulation};
-use crate::units::{Distribution, Quantity, Share, Size, Time, Vcpus, decimal};
+use crate::units::{Distribution, Quantity, Share, Size, Time, Vcpus};
 use crate::{choices, settings};
 
 const BILLING_STEP: Time = Time(100_000);
@@ -118,6 +118,7 @@ impl Model for CloudRun {
             ],
         },
         historical: false,
+        extras: &[],
         left_out: "builds, the image registry, a load balancer, committed-use discounts and tax",
     };
 
@@ -171,7 +172,7 @@ impl Model for CloudRun {
             max_life: self.max_life,
             pending_limit: Some(boot.scaled(3.5).max(Time::seconds(10))),
             response_limit: self.timeout,
-            settling: (!keeps_a_paid_surplus).then_some(autoscaler::LONG_WINDOW + Time::minutes(2)),
+            settling: Some(if keeps_a_paid_surplus { Time::HOUR * 3 } else { autoscaler::LONG_WINDOW + Time::MINUTE }),
             billed_for_life: (self.billing == Billing::Instance).then_some(Time::MINUTE),
             metering: Metering::BusyTime(Rounding { step: BILLING_STEP, minimum: BILLING_STEP, with_boot: true }),
             ..Rules::new(self.cpu, self.slots(), self.timeout)
@@ -181,14 +182,14 @@ impl Model for CloudRun {
 
     fn charges(&self, workload: &Workload, usage: &Usage) -> Vec<Charge> {
         let tier = if self.tier == Tier::Two { "-tier-2" } else { "" };
-        let priced = |meter: &str, quantity: Decimal| Charge::new(format!("cloud-run-{meter}{tier}"), quantity);
-        let vcpu_seconds = |cpu: Vcpus, time| decimal(cpu.0) * count_of(Time::SECOND, time);
+        let priced = |meter: &str, quantity: f64| Charge::new(format!("cloud-run-{meter}{tier}"), quantity);
+        let vcpu_seconds = |cpu: Vcpus, time: Time| cpu.0 * time.as_seconds();
         let boosted = usage.total(|meter| meter.boot_time + Time(BOOST_AFTER_START.0 * meter.boots as i64));
         let minimum = usage.of(Role::Resident);
         // A minimum instance's successor boots while it still runs.
         let (kind, time) = match self.billing {
             Billing::Request => ("active", usage.total(|meter| meter.working) + minimum.boot_time),
-            Billing::Instance => ("instance", usage.billed_uptime() + minimum.boot_time),
+            Billing::Instance => ("instance", usage.billed_uptime + minimum.boot_time),
         };
         let mut charges = vec![
             priced(&format!("{kind}-cpu"), vcpu_seconds(self.cpu, time) + vcpu_seconds(self.boost(), boosted)),
@@ -198,18 +199,18 @@ impl Model for CloudRun {
             let idle = (minimum.uptime - minimum.working).max(Time::ZERO);
             charges.push(priced("idle-cpu", vcpu_seconds(self.cpu, idle)));
             charges.push(priced("idle-memory", gib_seconds(self.memory, idle)));
-            charges.push(Charge::new("cloud-run-requests", usage.total(|meter| meter.requests)));
+            charges.push(Charge::new("cloud-run-requests", usage.total(|meter| meter.requests) as f64));
         }
         // A job sends one request, so each ping of a round needs its own.
         let jobs = if workload.warm.cron.is_on() { workload.warm.cron.width } else { 0 };
-        charges.push(Charge::new("cloud-scheduler", count_of(SCHEDULER_MONTH, workload.span * jobs)));
+        charges.push(Charge::new("cloud-scheduler", (usage.length() * jobs).per(SCHEDULER_MONTH)));
         charges
     }
 
     fn billed_time(&self, usage: &Usage) -> Time {
         match self.billing {
             Billing::Request => usage.of(Role::Dynamic).working + usage.of(Role::Resident).uptime,
-            Billing::Instance => usage.billed_uptime(),
+            Billing::Instance => usage.billed_uptime,
         }
     }
 }

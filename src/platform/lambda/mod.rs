@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use self::scheduler::Environments;
 use super::{About, InstanceSize, Model, Services, Tuning, idle_life, max_life, resident_knob};
 use crate::knob::{Problem, knob};
-use crate::pricing::{Charge, Decimal, gib, gib_seconds};
+use crate::pricing::{Charge, gib, gib_seconds};
 use crate::sim::{Metering, Role, Rounding, Rules, Simulation, Usage, Workload, simulation};
-use crate::traffic::Schedule;
+use crate::traffic::{Hours, Schedule};
 use crate::units::{Distribution, Size, Time, Vcpus};
 use crate::{choices, settings};
 
@@ -79,28 +79,20 @@ impl Lambda {
         self.reserved_concurrency.unwrap_or(self.account_concurrency)
     }
 
-    /// The stretches in which provisioned concurrency is on. `None` as a start means that it is on at time zero.
-    fn provisioned_hours(&self, span: Time) -> Vec<(Option<Time>, Time)> {
-        let Some((from, until)) = self.provisioned_from.as_ref().zip(self.provisioned_until.as_ref()) else {
-            return vec![(None, Time::NEVER)];
-        };
-        let mut end = until.next_from(Time::ZERO);
-        let mut hours = if end < from.next_from(Time::ZERO) { vec![(None, end)] } else { Vec::new() };
-        let mut start = from.next_from(hours.first().map_or(Time::ZERO, |(_, end)| *end));
-        while start < span {
-            end = until.next_from(start + Time::MINUTE);
-            hours.push((Some(start), end));
-            start = from.next_from(end);
-        }
-        hours
+    /// When provisioned concurrency is on, if there is any and it is not always.
+    fn provisioned_hours(&self, workload: &Workload) -> Option<Hours> {
+        let (from, until) = self.provisioned_from.clone().zip(self.provisioned_until.clone())?;
+        (workload.warm.resident > 0).then_some(Hours { from, until })
     }
 
-    fn provisioned_time(&self, workload: &Workload) -> Time {
-        let billed = |(start, end): (Option<Time>, Time)| match start.unwrap_or_default() {
-            start if end < workload.span => (end - start).round_up_to(CAPACITY_STEP),
-            start => workload.span - start,
+    fn provisioned_time(&self, workload: &Workload, usage: &Usage) -> Time {
+        let Some(hours) = self.provisioned_hours(workload) else { return usage.length() * workload.warm.resident };
+        let billed = |(start, end): (Option<Time>, Time)| {
+            let end = start.map_or(end, |start| start + (end - start).round_up_to(CAPACITY_STEP));
+            (end.min(usage.to) - start.unwrap_or(usage.from).max(usage.from)).max(Time::ZERO)
         };
-        self.provisioned_hours(workload.span).into_iter().map(billed).sum::<Time>() * workload.warm.resident
+        // A stretch that began before the block is rounded up from its own start.
+        hours.between(usage.from - Time::DAY, usage.to).into_iter().map(billed).sum::<Time>() * workload.warm.resident
     }
 }
 
@@ -112,6 +104,7 @@ impl Model for Lambda {
         extra_options: &[],
         search: Tuning { resident_rungs: 10, wide_pings: true, knobs: &[] },
         historical: false,
+        extras: &["api_gateway"],
         left_out: "temporary disk over 512 MB, Savings Plans and tax",
     };
 
@@ -158,7 +151,8 @@ impl Model for Lambda {
                 Some(Gateway::Rest) => Time::seconds(29),
             },
             timeout_stops_instance: true,
-            settling: (self.provisioned_from.is_none() || workload.warm.resident == 0).then_some(Time::MINUTE),
+            settling: Some(Time::MINUTE),
+            resident_hours: self.provisioned_hours(workload),
             metering: Metering::EachRequest(Rounding {
                 step: Time::MILLISECOND,
                 minimum: Time::MILLISECOND,
@@ -178,19 +172,20 @@ impl Model for Lambda {
         let has_free_tier = workload.warm.resident == 0 || self.provisioned_from.is_some();
         let mut charges = vec![
             Charge { has_allowance: has_free_tier, ..timed("duration", on_demand.working) },
-            Charge { has_allowance: has_free_tier, ..Charge::new("lambda-requests", on_demand.requests) },
-            timed("provisioned-capacity", self.provisioned_time(workload)),
+            Charge { has_allowance: has_free_tier, ..Charge::new("lambda-requests", on_demand.requests as f64) },
+            timed("provisioned-capacity", self.provisioned_time(workload, usage)),
             timed("provisioned-duration", provisioned.working + provisioned.boot_time),
-            Charge::new("lambda-provisioned-requests", provisioned.requests),
-            Charge::new("eventbridge-scheduler", usage.pings),
+            Charge::new("lambda-provisioned-requests", provisioned.requests as f64),
+            Charge::new("eventbridge-scheduler", usage.pings() as f64),
         ];
         if self.snap_start.is_some_and(|runtime| runtime != SnapStart::Java) {
-            let once = workload.layers.iter().any(|layer| layer.shape.is_one_off());
-            let cached = if once { workload.span.max(LEAST_CACHE_TIME) } else { workload.span };
+            let is_new = !workload.has_recurring() && usage.from == Time::ZERO;
+            let cached = if is_new { usage.length().max(LEAST_CACHE_TIME) } else { usage.length() };
             charges.push(Charge::new("lambda-snapstart-cache", gib_seconds(self.memory, cached)));
-            charges.push(Charge::new("lambda-snapstart-restore", gib(self.memory) * Decimal::from(on_demand.boots)));
+            charges.push(Charge::new("lambda-snapstart-restore", gib(self.memory) * on_demand.boots as f64));
         }
-        let gateway = |gateway: Gateway| Charge::new(format!("api-gateway-{}", gateway.name()), usage.user_requests);
+        let outside = usage.outside_requests(workload) as f64;
+        let gateway = |gateway: Gateway| Charge::new(format!("api-gateway-{}", gateway.name()), outside);
         charges.extend(self.api_gateway.map(gateway));
         charges
     }

@@ -38,11 +38,15 @@ impl Environments {
     pub fn new(lambda: &Lambda, workload: &Workload) -> Self {
         let provisioned = workload.warm.resident;
         let quota = |units: u32| TokenBucket::new((units * REQUESTS_A_UNIT).into(), units * REQUESTS_A_UNIT);
-        let hours = if provisioned > 0 { lambda.provisioned_hours(workload.span) } else { Vec::new() };
+        let origin = workload.window.origin();
+        let hours = match lambda.provisioned_hours(workload) {
+            Some(hours) => hours.between(origin, workload.window.to),
+            None => vec![(None, Time::NEVER)],
+        };
         let allocation = ALLOCATION_DELAY + Time::MINUTE.scaled(f64::from(provisioned) / ALLOCATED_A_MINUTE);
         let switches = hours.iter().flat_map(|&(start, end)| {
             let on = start.map(|start| (start + allocation, true)).filter(|(at, _)| *at < end);
-            on.into_iter().chain([(end, false)])
+            on.into_iter().chain([(end, false)]).filter(|(at, _)| *at < Time::NEVER).map(|(at, on)| (at - origin, on))
         });
         Self {
             concurrency: lambda.concurrency(),

@@ -3,16 +3,32 @@
 use std::collections::VecDeque;
 
 use crate::random::StreamKey;
-use crate::sim::LayerTally;
 use crate::traffic::{Arrival, Backlog};
 use crate::units::{Distribution, Time};
 
 /// A worker whose batch was rejected or failed waits this long.
 const PAUSE: Time = Time::SECOND;
 
+/// How far a backlog has got.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Drained {
+    pub items: u64,
+    pub done: u64,
+    /// From its start to the last batch done.
+    pub took: Time,
+}
+
+impl Drained {
+    /// How long it takes in all, at its pace so far.
+    pub fn finish(&self) -> Option<Time> {
+        (self.done > 0).then(|| self.took.scaled(self.items as f64 / self.done as f64))
+    }
+}
+
 #[derive(Clone)]
 pub(in crate::sim) struct Drain {
-    items: u32,
+    pub drained: Drained,
+    begins: Time,
     batch: u32,
     unclaimed: u32,
     claims: u64,
@@ -25,17 +41,18 @@ pub(in crate::sim) struct Drain {
 }
 
 impl Drain {
-    pub fn new(backlog: &Backlog, workers: u32, layer: u8, key: StreamKey, work: Distribution) -> Self {
+    pub fn new(backlog: &Backlog, workers: u32, layer: u8, key: StreamKey, work: Distribution, begins: Time) -> Self {
         let Backlog { items, batch, .. } = *backlog;
         let (key, paused) = (key.named("batches"), VecDeque::new());
-        Self { items, batch, unclaimed: items, claims: 0, idle_workers: workers, paused, layer, key, work }
+        let drained = Drained { items: items.into(), ..Drained::default() };
+        Self { drained, begins, batch, unclaimed: items, claims: 0, idle_workers: workers, paused, layer, key, work }
     }
 
     pub fn next_at(&self) -> Time {
         match (self.unclaimed, self.idle_workers) {
             (0, _) => Time::NEVER,
             (_, 0) => self.paused.front().copied().unwrap_or(Time::NEVER),
-            _ => Time::ZERO,
+            _ => self.begins,
         }
     }
 
@@ -53,17 +70,14 @@ impl Drain {
     }
 
     /// The items of a batch that was not served go back.
-    pub fn ended(&mut self, items: u64, served: bool, now: Time, tally: &mut LayerTally) {
+    pub fn ended(&mut self, items: u64, served: bool, now: Time) {
         if served {
             self.idle_workers += 1;
-            tally.note_drained(items, now);
+            self.drained.done += items;
+            self.drained.took = now - self.begins;
         } else {
             self.unclaimed += items as u32;
             self.paused.push_back(now + PAUSE);
         }
-    }
-
-    pub fn close(&self, tally: &mut LayerTally) {
-        tally.judge_backlog(self.items.into());
     }
 }

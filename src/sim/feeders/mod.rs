@@ -5,6 +5,7 @@ mod retries;
 mod tasks;
 
 use self::backlog::Drain;
+pub use self::backlog::Drained;
 use self::retries::Retries;
 use self::tasks::Tasks;
 use super::{Fleet, Layer, LayerTally, Workload};
@@ -26,11 +27,12 @@ pub(super) enum Feeder {
 impl Feeder {
     pub fn new(workload: &Workload, layer: &Layer, index: u8, fleet: &Fleet) -> Self {
         let (key, (work, _)) = (workload.layer_key(layer), workload.work_on(layer, fleet.rules.cpu));
+        let origin = workload.window.origin();
         match &layer.shape {
-            Shape::FanOut(fan_out) => Self::Tasks(Box::new(Tasks::new(fan_out, index, key, work))),
+            Shape::FanOut(fan_out) => Self::Tasks(Box::new(Tasks::new(fan_out, index, key, work, origin))),
             Shape::Backlog(backlog) => {
                 let workers = backlog.workers.unwrap_or((fleet.alive() * fleet.rules.concurrency).max(1));
-                Self::Backlog(Box::new(Drain::new(backlog, workers, index, key, work)))
+                Self::Backlog(Box::new(Drain::new(backlog, workers, index, key, work, Time::ZERO - origin)))
             }
             _ if layer.requests.retries > 0 => Self::Retries(Retries::new(&layer.requests)),
             _ => Self::None,
@@ -61,17 +63,21 @@ impl Feeder {
     pub fn ended(&mut self, request: &Arrival, served: bool, now: Time, tally: &mut LayerTally) {
         match self {
             Self::Tasks(tasks) => tasks.ended(request.tag, served, now, tally),
-            Self::Backlog(drain) => drain.ended(request.tag, served, now, tally),
+            Self::Backlog(drain) => drain.ended(request.tag, served, now),
             Self::Retries(retries) if !served && retries.has_room_for(request) => retries.add(*request, now),
             Self::None | Self::Retries(_) => tally.judge(served.then_some(now - request.at)),
         }
     }
 
-    /// Accounts for the work that is still waiting when the span ends.
-    pub fn close(&self, span: Time, tally: &mut LayerTally) {
+    pub fn has_backlog_left(&self) -> bool {
+        matches!(self, Self::Backlog(drain) if drain.drained.done < drain.drained.items)
+    }
+
+    /// Adds the work that is still waiting at `now` to a copy of the layer's tally.
+    pub fn add_waiting(&self, now: Time, tally: &mut LayerTally) {
         match self {
-            Self::Tasks(tasks) => tasks.close(span, tally),
-            Self::Backlog(drain) => drain.close(tally),
+            Self::Tasks(tasks) => tasks.add_waiting(now, tally),
+            Self::Backlog(drain) => tally.drained = Some(drain.drained),
             Self::None | Self::Retries(_) => {}
         }
     }

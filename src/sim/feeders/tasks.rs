@@ -25,6 +25,8 @@ pub(in crate::sim) struct Tasks {
     layer: u8,
     key: StreamKey,
     work: Distribution,
+    /// The traffic's time when the engine's clock is zero.
+    origin: Time,
     bucket: TokenBucket,
     /// Retries, and the next unsent task of each run.
     waiting: BinaryHeap<Reverse<Task>>,
@@ -34,10 +36,10 @@ pub(in crate::sim) struct Tasks {
 }
 
 impl Tasks {
-    pub fn new(settings: &FanOut, layer: u8, key: StreamKey, work: Distribution) -> Self {
+    pub fn new(settings: &FanOut, layer: u8, key: StreamKey, work: Distribution, origin: Time) -> Self {
         let bucket = TokenBucket::new(settings.queue.rate.per_second(), settings.queue.bucket_size);
         let (waiting, sent, vacant) = (BinaryHeap::new(), Vec::new(), Vec::new());
-        Self { settings: settings.clone(), layer, key: key.named("tasks"), work, bucket, waiting, sent, vacant }
+        Self { settings: settings.clone(), layer, key: key.named("tasks"), work, origin, bucket, waiting, sent, vacant }
     }
 
     pub fn add_run(&mut self, now: Time, tally: &mut LayerTally) {
@@ -68,7 +70,8 @@ impl Tasks {
         let tag = self.vacant.pop().unwrap_or(self.sent.len());
         self.sent.resize(self.sent.len().max(tag + 1), task);
         self.sent[tag] = task;
-        let key = self.key.child(task.run_at.0 as u64).child(u64::from(task.index) << 32 | u64::from(task.retries));
+        let run = self.key.child((task.run_at + self.origin).0 as u64);
+        let key = run.child(u64::from(task.index) << 32 | u64::from(task.retries));
         Some(Arrival {
             at: now,
             work: self.work.draw(&mut key.stream()),
@@ -93,8 +96,8 @@ impl Tasks {
     }
 
     /// Counts the tasks still in the queue, and those of them that are past their deadline.
-    pub fn close(&self, span: Time, tally: &mut LayerTally) {
-        let overdue_from = span - tally.deadline;
+    pub fn add_waiting(&self, now: Time, tally: &mut LayerTally) {
+        let overdue_from = now - tally.deadline;
         let (tasks, spread) = (f64::from(self.settings.tasks), self.settings.spread);
         let count = |Reverse(task): &Reverse<Task>| {
             let overdue = self.due(task) < overdue_from;

@@ -124,10 +124,10 @@ impl Fleet {
     fn end_stretch(&mut self, slot: Slot) {
         let instance = &mut self.instances[slot];
         if let Metering::BusyTime(rounding) = &self.rules.metering
-            && instance.busy_since < self.span
+            && instance.busy_since < self.end
         {
             instance.paid =
-                self.meters[instance.role as usize].bill_stretch(instance, rounding, self.now.min(self.span));
+                self.meters[instance.role as usize].bill_stretch(instance, rounding, self.now.min(self.end));
         }
     }
 
@@ -192,20 +192,6 @@ impl Fleet {
         life.map_or(Time::NEVER, |life| self.now + life)
     }
 
-    /// Counts time that was skipped towards each instance's life. One that would have been replaced in that time
-    /// stands for its successor, at a random point in its life.
-    pub(in crate::sim) fn grow_older(&mut self, skipped: Time) {
-        for slot in 0..self.instances.len() {
-            let retires_at = self.instances[slot].retires_at;
-            if self.instances[slot].is_alive() && retires_at < Time::NEVER {
-                let left = (self.draw_retirement() - self.now).scaled(self.random.uniform());
-                self.instances[slot].retires_at =
-                    Some(retires_at - skipped).filter(|at| *at > self.now).unwrap_or(self.now + left);
-                self.refresh(slot);
-            }
-        }
-    }
-
     /// Platforms start a resident's successor ahead of time, so its boot is metered but delays nothing.
     fn recycle(&mut self, slot: Slot) {
         let role = self.instances[slot].role;
@@ -219,7 +205,7 @@ impl Fleet {
     }
 
     pub(super) fn meter_boot(&mut self, role: Role, boot: Time) {
-        if self.now < self.span {
+        if self.now < self.end {
             let meter = &mut self.meters[role as usize];
             meter.boots += 1;
             meter.boot_time += boot;

@@ -9,8 +9,12 @@ use super::pool::Pool;
 use super::processor::{Job, JobId, Jobs};
 use super::tournament::Tournament;
 use super::{Backend, Instance, MAX_INSTANCES, Meter, Metering, Phase, Role, Rules, ServiceTime, Slot, Workload};
-use crate::random::{Random, StreamKey};
+use crate::random::Random;
 use crate::units::{Distribution, Time};
+
+/// A lead-in begins by filling the fleet, which has no boots to overshoot with.
+const FILLING_SHARE: f64 = 0.25;
+const LONGEST_FILLING: Time = Time::minutes(3);
 
 /// How the requests of a layer use an instance.
 #[derive(Clone, Copy)]
@@ -25,7 +29,10 @@ struct Demand {
 #[derive(Clone)]
 pub struct Fleet {
     pub(super) now: Time,
-    span: Time,
+    /// Nothing is metered from then on.
+    end: Time,
+    /// Instances that start before then stand for ones that were running already.
+    running_until: Time,
     pub(super) rules: Rules,
     demands: Vec<Demand>,
     startup: Distribution,
@@ -76,11 +83,12 @@ impl Fleet {
         };
         Self {
             now: Time::ZERO,
-            span: workload.span,
+            end: workload.window.end(),
+            running_until: workload.window.lead_in.scaled(FILLING_SHARE).min(LONGEST_FILLING),
             demands: workload.layers.iter().map(demand).chain([pings]).collect(),
             startup: workload.app.startup,
             workers: workload.app.workers.unwrap_or(u32::MAX),
-            random: StreamKey::new(workload.seed).named("scheduler").stream(),
+            random: workload.window_key("scheduler").stream(),
             backends: Vec::new(),
             leak_limit: u64::MAX,
             kills: 0,
@@ -205,6 +213,7 @@ impl Fleet {
 
     pub fn start_as(&mut self, role: Role, boot: Time) -> Option<Slot> {
         let slot = self.occupy(role)?;
+        let boot = if self.now < self.running_until { Time::ZERO } else { boot };
         self.instances[slot].ready_at = self.now + boot;
         self.meter_boot(role, boot);
         self.enter(slot, Phase::Starting);
@@ -230,6 +239,12 @@ impl Fleet {
         }
         let mut instance = Instance::new(role, self.rules.concurrency, self.rules.cpu.0, self.now);
         instance.retires_at = self.draw_retirement();
+        if self.now < self.running_until {
+            instance.leaks = self.draw_leaks();
+            if instance.retires_at < Time::NEVER {
+                instance.retires_at = self.now + (instance.retires_at - self.now).scaled(self.random.uniform());
+            }
+        }
         self.alive[role as usize] += 1;
         self.census.peak_alive = self.census.peak_alive.max(self.alive());
         let Some(slot) = self.vacancies.first().present_slot() else {
@@ -338,29 +353,23 @@ impl Fleet {
         self.lanes = Some(lanes);
     }
 
-    /// The meters with the uptime of living instances added.
+    /// The meters, with the uptime of living instances and the busy stretches under way billed up to now.
     pub(super) fn read_meters(&self) -> [Meter; 3] {
         let mut meters = self.meters;
         for (_, instance) in self.instances() {
             meters[instance.role as usize].uptime += self.uptime_of(instance);
         }
-        meters
-    }
-
-    /// With the busy stretches that are under way billed up to now as well.
-    pub(super) fn read_running_meters(&self) -> [Meter; 3] {
-        let mut meters = self.read_meters();
         if let Metering::BusyTime(rounding) = &self.rules.metering {
             let is_busy =
                 |it: &&Instance| it.phase == Phase::Active || it.phase == Phase::Starting && rounding.with_boot;
-            for instance in self.instances.iter().filter(is_busy) {
-                meters[instance.role as usize].bill_stretch(instance, rounding, self.now);
+            for instance in self.instances.iter().filter(is_busy).filter(|it| it.busy_since < self.end) {
+                meters[instance.role as usize].bill_stretch(instance, rounding, self.now.min(self.end));
             }
         }
         meters
     }
 
     fn uptime_of(&self, instance: &Instance) -> Time {
-        self.now.min(self.span) - instance.started_at.min(self.span)
+        self.now.min(self.end) - instance.started_at.min(self.end)
     }
 }

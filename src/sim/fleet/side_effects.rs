@@ -16,6 +16,16 @@ impl Fleet {
             demand.has_side_effects = app.leak.0 > 0 || backends.iter().any(|backend| backend.is_called_by(layer));
         }
         self.backends = backends;
+        if self.running_until > Time::ZERO {
+            for slot in 0..self.instances.len() {
+                self.instances[slot].leaks = self.draw_leaks();
+            }
+        }
+    }
+
+    /// What an instance that is running already has leaked.
+    pub(super) fn draw_leaks(&mut self) -> u64 {
+        if self.leak_limit == u64::MAX { 0 } else { (self.leak_limit as f64 * self.random.uniform()) as u64 }
     }
 
     /// A request with no side effects of its own comes here too, in case its instance is being killed.

@@ -1,146 +1,117 @@
-//! What a measured block counted, and the whole span put together from such blocks.
+//! What the blocks of a plan counted, and the days and charts that they stand for.
 
-use super::plan::Plan;
-use super::weights::Weights;
-use crate::sim::recorder::Recorder;
-use crate::sim::{Column, Counts, Day, Fleet, LayerTally, Meter, Phase, Series, Usage};
-use crate::units::Time;
-
-/// The fleet's running totals at one moment.
-pub struct Reading {
-    meters: [Meter; 3],
-    day: Day,
-    alive: Time,
-    active: Time,
-}
-
-impl Reading {
-    pub fn of(fleet: &mut Fleet, recorder: &Recorder) -> Self {
-        let totals = fleet.census.totals(fleet.now);
-        let (meters, day) = (fleet.read_running_meters(), Day::so_far(fleet, recorder));
-        Self { meters, day, alive: totals.alive(), active: totals.of(&[Phase::Active]) }
-    }
-}
+use super::Plan;
+use crate::sim::run::Record;
+use crate::sim::series::Joining;
+use crate::sim::{Checkpoints, Drained, Histogram, RoughCounts, Series, Usage};
+use crate::traffic::outline;
+use crate::units::{Time, Vcpus};
 
 pub struct Sample {
-    pub before: Reading,
-    pub after: Reading,
-    /// Pings come last.
-    pub layers: Vec<LayerTally>,
-    /// With one bucket.
+    pub plan: Plan,
+    /// For each block that was played.
+    pub blocks: Vec<Usage>,
+    pub block_latencies: Vec<RoughCounts>,
+    /// Of the real users' served requests, each counted for as many blocks as its own stands for.
+    pub latency: Histogram,
+    /// A chart if the plan is charted, and otherwise one bucket for each block.
     pub series: Series,
+    pub checkpoints: Checkpoints,
+    /// All that were played, lead-ins and pings included.
+    pub requests: u64,
+    pub events: u64,
+    /// For each lap, how many times as long its backlogs would take as was played.
+    pub(super) projections: Vec<f64>,
 }
 
-/// Samples, each with its weight.
-struct Mix<'a>(&'a [Sample], Vec<f64>);
-
-impl Mix<'_> {
-    fn parts(&self) -> impl Iterator<Item = (&Sample, f64)> {
-        self.0.iter().zip(self.1.iter().copied()).filter(|(_, weight)| *weight != 0.0)
+impl Sample {
+    pub(super) fn new(mut plan: Plan, played: &[usize], record: Record, events: u64) -> Self {
+        let Record { blocks, latency, series, checkpoints, requests } = record;
+        let (blocks, block_latencies): (Vec<Usage>, _) = blocks.into_iter().unzip();
+        let was_until_drained = plan.laps[0].has_backlog() && !plan.is_charted();
+        plan.cut_to(played, blocks.iter().map(|usage| usage.to));
+        let projections = vec![1.0; plan.laps.len()];
+        let mut sample =
+            Self { plan, blocks, block_latencies, latency, series, checkpoints, requests, events, projections };
+        if was_until_drained {
+            sample.projections = sample.lap_ends().map(|end| projection(end, sample.plan.laps[0].span)).collect();
+        }
+        sample
     }
 
-    fn sum(&self, figure: &dyn Fn(&Sample) -> f64) -> f64 {
-        self.parts().map(|(sample, weight)| weight * figure(sample)).sum()
+    /// Whether a backlog was too long to play to its end.
+    pub fn is_projected(&self) -> bool {
+        self.projections.iter().any(|factor| *factor > 1.0)
     }
 
-    fn growth(&self, total: &dyn Fn(&Reading) -> f64) -> f64 {
-        self.sum(&|sample| total(&sample.after) - total(&sample.before))
+    /// Whether its margins come from comparing whole days.
+    pub fn has_pairs_of_days(&self) -> bool {
+        self.plan.picks.iter().any(|pick| pick.pair.is_some()) && self.blocks.iter().all(|it| it.length() == Time::DAY)
     }
 
-    fn count(&self, total: &dyn Fn(&Reading) -> u64) -> u64 {
-        self.growth(&|reading| total(reading) as f64).round() as u64
+    /// The last block that was played of each lap.
+    pub fn lap_ends(&self) -> impl Iterator<Item = &Usage> {
+        let picks = &self.plan.picks;
+        let is_last = |index: &usize| picks.get(index + 1).is_none_or(|next| next.lap != picks[*index].lap);
+        (0..picks.len()).filter(is_last).map(|index| &self.blocks[index])
     }
 
-    fn time(&self, total: &dyn Fn(&Reading) -> Time) -> Time {
-        Time(self.growth(&|reading| total(reading).as_micros()).round() as i64)
-    }
-
-    fn meter(&self, role: usize) -> Meter {
-        Meter {
-            requests: self.count(&|it| it.meters[role].requests),
-            working: self.time(&|it| it.meters[role].working),
-            uptime: self.time(&|it| it.meters[role].uptime),
-            boots: self.count(&|it| it.meters[role].boots),
-            boot_time: self.time(&|it| it.meters[role].boot_time),
+    /// For each lap, the block that stands for each of its blocks.
+    pub(super) fn stand_ins(&self) -> Vec<Vec<usize>> {
+        let (picks, laps) = (&self.plan.picks, self.plan.laps.len());
+        match &self.plan.stand_ins {
+            Some(all) => all.chunks(all.len() / laps).map(<[usize]>::to_vec).collect(),
+            None => (0..laps).map(|lap| (0..picks.len()).filter(|it| picks[*it].lap == lap).collect()).collect(),
         }
     }
 
-    fn day(&self) -> Day {
-        let Day { ran, backends, .. } = &self.0[0].after.day;
-        Day {
-            billed_uptime: self.time(&|it| it.day.billed_uptime),
-            cpu: self.time(&|it| it.day.cpu),
-            ran: (0..ran.len()).map(|layer| self.count(&|it| it.day.ran[layer])).collect(),
-            backends: backends.iter().map(|(name, _)| (*name, self.growth(&|it| it.day.total(name)))).collect(),
+    /// A chart of `span` put together from the blocks, if they are short enough to show anything.
+    pub fn pieced_chart(&self, span: Time) -> Option<Series> {
+        self.plan.stand_ins.as_ref()?;
+        let (stand_ins, block) = (self.stand_ins().swap_remove(0), self.plan.block);
+        let (mut blocks, mut chart) = (self.series.clone(), Series { to: span, ..self.series.clone() });
+        let overlaps = |bucket: usize| -> Vec<(usize, f64)> {
+            let (from, to) = (chart.edge(bucket), chart.edge(bucket + 1));
+            let overlap = |index: i64| {
+                let (start, end) = (Time(block.0 * index), Time(block.0 * (index + 1)));
+                (stand_ins[index as usize % stand_ins.len()], (end.min(to) - start.max(from)).per(block))
+            };
+            (from.0 / block.0..=(to.0 - 1) / block.0).map(overlap).collect()
+        };
+        let overlaps: Vec<_> = (0..chart.buckets()).map(overlaps).collect();
+        for ((column, joining), (of_blocks, _)) in chart.columns().into_iter().zip(blocks.columns()) {
+            let join = |overlaps: &Vec<(usize, f64)>| {
+                let parts = || {
+                    let parts = overlaps.iter().map(|(block, share)| (f64::from(of_blocks.0[*block]), *share));
+                    parts.filter(|(figure, _)| !figure.is_nan())
+                };
+                let sum: f64 = parts().map(|(figure, share)| figure * share).sum();
+                (match joining {
+                    Joining::Sum => sum,
+                    Joining::Mean => sum / parts().map(|(_, share)| share).sum::<f64>(),
+                    Joining::Highest => parts().map(|(figure, _)| figure).fold(f64::NAN, f64::max),
+                }) as f32
+            };
+            column.0 = overlaps.iter().map(join).collect();
         }
-    }
-
-    fn layer(&self, layer: usize) -> LayerTally {
-        let count = |figure: fn(&LayerTally) -> u64| self.sum(&|it| figure(&it.layers[layer]) as f64).round() as u64;
-        let [served, rejected, failed] =
-            [count(|it| it.counts.served), count(|it| it.counts.rejected), count(|it| it.counts.failed)];
-        let mut tally = self.0[0].layers[layer].clone();
-        let cold = count(|it| it.counts.cold);
-        tally.counts = Counts { arrived: served + rejected + failed, served, rejected, failed, cold };
-        (tally.visits, tally.cold_visits) = (count(|it| it.visits), count(|it| it.cold_visits));
-        (tally.on_time, tally.missed) = (count(|it| it.on_time), count(|it| it.missed));
-        tally.tasks_added = count(|it| it.tasks_added);
-        tally.slowest = self.0.iter().map(|sample| sample.layers[layer].slowest).max().unwrap_or_default();
-        tally
-    }
-
-    /// Of the samples that have the figure.
-    fn mean(&self, column: &dyn Fn(&Series) -> &Column) -> f64 {
-        let figure = |sample: &Sample| Some(f64::from(column(&sample.series).0[0])).filter(|it| !it.is_nan());
-        self.sum(&|it| figure(it).unwrap_or(0.0)) / self.sum(&|it| figure(it).map_or(0.0, |_| 1.0))
-    }
-
-    fn highest(&self, column: &dyn Fn(&Series) -> &Column) -> f64 {
-        self.parts().map(|(sample, _)| column(&sample.series).0[0]).fold(f32::NAN, f32::max).into()
+        // The rate is known without playing it, and in more detail.
+        let (lap, bucket) = (&self.plan.laps[0], chart.edge(1) + Time(1));
+        chart.rate.0.fill(0.0);
+        for layer in &lap.layers {
+            let (starts, work) = (layer.starts.as_ref().filter(|_| span <= lap.span), lap.work_on(layer, Vcpus(1.0)).0);
+            let requests = outline(&layer.shape, starts, work.mean(), span, bucket);
+            chart.rate.0.iter_mut().zip(requests).for_each(|(rate, more)| *rate += (more / bucket.as_seconds()) as f32);
+        }
+        chart.peak_rate = chart.rate.clone();
+        Some(chart)
     }
 }
 
-/// The usage of the whole span, and the tally of each layer and then of the pings.
-pub fn totals(samples: &[Sample], weights: &Weights, span: Time) -> (Usage, Vec<LayerTally>) {
-    let whole = Mix(samples, weights.over((Time::ZERO, span)));
-    let layers: Vec<LayerTally> = (0..samples[0].layers.len()).map(|layer| whole.layer(layer)).collect();
-    let day = |day: u32| Mix(samples, weights.over((Time::DAY * day, span.min(Time::DAY * (day + 1))))).day();
-    let mut usage = Usage {
-        meters: std::array::from_fn(|role| whole.meter(role)),
-        days: (0..span.per(Time::DAY).ceil() as u32).map(day).collect(),
-        alive: whole.time(&|it| it.alive),
-        active: whole.time(&|it| it.active),
-        ..Usage::default()
+/// A backlog that was left unfinished goes on at its pace. If it got nowhere, it goes on for the span.
+fn projection(end: &Usage, span: Time) -> f64 {
+    let of_backlog = |Drained { items, done, .. }: Drained| match done {
+        0 => span.per(end.to),
+        _ => items as f64 / done as f64,
     };
-    usage.count_requests(&layers);
-    (usage, layers)
-}
-
-/// Each bucket shows the blocks that stand for it. Only the rate is the traffic's own.
-pub fn series(samples: &[Sample], weights: &Weights, Plan { blocks, .. }: &Plan) -> Series {
-    let gauges = samples[0].series.gauges.iter().map(|(name, _)| (name.clone(), Column::default())).collect();
-    let mut series = Series { to: blocks.span, gauges, ..Series::default() };
-    for bucket in 0..series.buckets() {
-        let stretch = (series.edge(bucket), series.edge(bucket + 1));
-        let mix = Mix(samples, weights.over(stretch));
-        let total = |column: fn(&Series) -> &Column| mix.sum(&|sample| column(&sample.series).0[0].into());
-        let (rate, peak_rate) = blocks.rates_in(stretch);
-        series.rate.push(rate);
-        series.peak_rate.push(peak_rate);
-        series.cold.push(total(|it| &it.cold));
-        series.dropped.push(total(|it| &it.dropped));
-        series.boots.push(total(|it| &it.boots));
-        for (phase, column) in series.phases.iter_mut().enumerate() {
-            column.push(mix.mean(&|it| &it.phases[phase]));
-        }
-        series.peak_alive.push(mix.highest(&|it| &it.peak_alive));
-        series.peak_active.push(mix.highest(&|it| &it.peak_active));
-        series.p50_ms.push(mix.mean(&|it| &it.p50_ms));
-        series.p99_ms.push(mix.mean(&|it| &it.p99_ms));
-        series.max_ms.push(mix.highest(&|it| &it.max_ms));
-        for (gauge, (_, column)) in series.gauges.iter_mut().enumerate() {
-            column.push(mix.highest(&|it| &it.gauges[gauge].1));
-        }
-    }
-    series
+    end.layers.iter().filter_map(|layer| layer.drained).map(of_backlog).fold(1.0, f64::max)
 }

@@ -1,82 +1,88 @@
 //! Groups of blocks with similar traffic. Two blocks stand for each group, so that their difference shows the error.
 
-use super::blocks::Blocks;
-use crate::sort::sort_by;
+use super::layout::Layout;
 
 /// Blocks with the same traffic still differ by chance, as if their loads differed by this much.
-const CHANCE: f64 = 0.02;
-/// Loads that differ by less than this are the same.
-const ALIKE: f64 = 1e-4;
+const CHANCE: f64 = 0.05;
+/// However few events there are to spend, this many strata are made, and one more for each trait up to the second.
+const LEAST_STRATA: usize = 2;
+const MOST_FORCED_STRATA: usize = 8;
 
 /// Blocks, and the most typical of them.
-#[derive(Clone)]
 pub struct Half {
     pub members: Vec<usize>,
     pub typical: usize,
 }
 
-#[derive(Clone)]
 pub struct Stratum {
     /// One, if the stratum is a single block.
     pub halves: Vec<Half>,
-    /// The squared distances of its blocks from their mean.
-    spread: f64,
+    /// Of playing its typical blocks.
+    cost: f64,
+    /// How much variance splitting it would remove, for each event spent.
+    gain: f64,
 }
 
-fn centre(blocks: &Blocks, members: &[usize]) -> Vec<f64> {
-    let mean = |feature: usize| members.iter().map(|block| blocks.features[*block][feature]).sum::<f64>();
-    (0..blocks.features[0].len()).map(|feature| mean(feature) / members.len() as f64).collect()
-}
-
-fn distance(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
+/// The mean of each trait, and the squared distances from it.
+fn moments(layout: &Layout, members: &[usize]) -> Vec<(f64, f64)> {
+    let of_trait = |values: &Vec<f32>| {
+        let each = || members.iter().map(|block| f64::from(values[*block]));
+        let mean = each().sum::<f64>() / members.len() as f64;
+        (mean, each().map(|value| (value - mean) * (value - mean)).sum())
+    };
+    layout.traits.iter().map(of_trait).collect()
 }
 
 impl Half {
-    /// Of blocks that are equally typical, the nearest to block `near`.
-    fn of(blocks: &Blocks, mut members: Vec<usize>, near: usize) -> Self {
-        sort_by(&mut members, usize::cmp);
-        let centre = centre(blocks, &members);
-        let rank = |block: &&usize| {
-            ((distance(&blocks.features[**block], &centre).sqrt() / ALIKE) as u64, block.abs_diff(near))
+    /// Of blocks that are equally typical, it takes the first.
+    fn of(layout: &Layout, members: Vec<usize>) -> Self {
+        let centre = moments(layout, &members);
+        let distance = |block: &&usize| {
+            let offsets = layout.traits.iter().zip(&centre).map(|(values, (mean, _))| f64::from(values[**block]) - mean);
+            offsets.map(|offset| offset * offset).sum::<f64>().to_bits()
         };
-        Self { typical: members.iter().min_by_key(rank).copied().unwrap_or_default(), members }
+        Self { typical: members.iter().min_by_key(distance).copied().unwrap_or_default(), members }
     }
 }
 
 impl Stratum {
-    /// `members` is in order, and not empty.
-    pub fn of(blocks: &Blocks, mut members: Vec<usize>) -> Self {
-        let centre = centre(blocks, &members);
-        let offset = |block: usize, feature: usize| blocks.features[block][feature] - centre[feature];
-        let spread_in = |feature| members.iter().map(|block| offset(*block, feature).powi(2)).sum::<f64>();
-        let spreads: Vec<f64> = (0..centre.len()).map(spread_in).collect();
-        let widest = (0..centre.len()).max_by(|a, b| spreads[*a].total_cmp(&spreads[*b])).unwrap_or_default();
-        let (spread, count) = (spreads.iter().sum::<f64>(), members.len());
-        let mut cut = count / 2;
-        if spread > ALIKE * ALIKE * count as f64 {
-            sort_by(&mut members, |a, b| offset(*a, widest).total_cmp(&offset(*b, widest)));
-            // The cut that leaves the least spread. It sets a few outliers apart from many like blocks.
-            let (mut below, mut best) = (0.0, 0.0);
-            for (block, place) in members[..count - 1].iter().zip(1..) {
-                below += offset(*block, widest);
-                let gain = below * below / (place as f64 * (count - place) as f64);
-                (best, cut) = if gain > best { (gain, place) } else { (best, cut) };
-            }
+    /// `members` is not empty.
+    fn of(layout: &Layout, members: Vec<usize>, cost_of: &dyn Fn(usize) -> f64) -> Self {
+        let (moments, count) = (moments(layout, &members), members.len() as f64);
+        let widest = layout.traits.iter().zip(&moments).max_by(|a, b| a.1.1.total_cmp(&b.1.1));
+        // Cutting at the mean sets a few outliers apart from many like blocks.
+        let is_high = |block: &usize| widest.is_some_and(|(values, (mean, _))| f64::from(values[*block]) > *mean);
+        let (mut high, mut low): (Vec<usize>, Vec<usize>) = members.iter().partition(|block| is_high(block));
+        if high.is_empty() || low.is_empty() {
+            [low, high] = [0, 1].map(|first| members.iter().skip(first).step_by(2).copied().collect());
         }
-        // Twins from different days show how days differ by chance.
-        let later = members.split_off(cut);
-        let parts = [(members, 0), (later, blocks.count() / 2)].into_iter().filter(|(part, _)| !part.is_empty());
-        Self { halves: parts.map(|(part, near)| Half::of(blocks, part, near)).collect(), spread }
+        let halves: Vec<Half> =
+            [low, high].into_iter().filter(|half| !half.is_empty()).map(|half| Half::of(layout, half)).collect();
+        let cost = halves.iter().map(|half| cost_of(half.typical)).sum();
+        let variance = count * (moments.iter().map(|(_, squares)| squares).sum::<f64>() + count * CHANCE * CHANCE);
+        Self { gain: if members.len() < 4 { 0.0 } else { variance / cost }, cost, halves }
     }
+}
 
-    /// How much there is to gain by splitting it.
-    pub fn doubt(&self) -> f64 {
-        let unplayed: usize = self.halves.iter().map(|half| half.members.len() - 1).sum();
-        if unplayed == 0 { 0.0 } else { self.spread + unplayed as f64 * CHANCE * CHANCE }
+/// Splits `classes` of blocks, where it helps most, for as long as playing two of each stratum fits in `budget`.
+pub fn stratify(layout: &Layout, classes: Vec<Vec<usize>>, budget: f64, cost_of: &dyn Fn(usize) -> f64) -> Vec<Stratum> {
+    let stratum = |members: Vec<usize>| Stratum::of(layout, members, cost_of);
+    let mut strata: Vec<Stratum> = classes.into_iter().filter(|class| !class.is_empty()).map(stratum).collect();
+    let least = strata.len() - 1 + (LEAST_STRATA + layout.traits.len()).min(MOST_FORCED_STRATA);
+    let mut cost: f64 = strata.iter().map(|it| it.cost).sum();
+    while let Some(best) = (0..strata.len()).max_by(|a, b| strata[*a].gain.total_cmp(&strata[*b].gain))
+        && strata[best].gain > 0.0
+        && (cost < budget || strata.len() < least)
+    {
+        let parts: Vec<Stratum> = strata[best].halves.iter().map(|half| stratum(half.members.clone())).collect();
+        let more = parts.iter().map(|it| it.cost).sum::<f64>() - strata[best].cost;
+        if cost + more > budget && strata.len() >= least {
+            strata[best].gain = 0.0;
+            continue;
+        }
+        cost += more;
+        strata.swap_remove(best);
+        strata.extend(parts);
     }
-
-    pub fn split(self, blocks: &Blocks) -> impl Iterator<Item = Self> {
-        self.halves.into_iter().map(|half| Self::of(blocks, half.members))
-    }
+    strata
 }

@@ -1,32 +1,52 @@
 //! What makes one setup better than another, and the checks that a winner must pass.
 
 use crate::knob::Problem;
-use crate::report::{Assessment, Miss, Report, mean};
+use crate::report::{Miss, Precision, Report};
 use crate::scenario::{Document, Variant};
 use crate::study::assumptions::pessimistic;
+use crate::study::choice::costs_more;
 use crate::study::lab::{Lab, Subject, Trial};
 use crate::units::Money;
 
-/// The first of the seeds that the search itself never sees.
-const FRESH_SEEDS: u32 = 1000;
-/// Under a budget, a setup may be this much colder at the pessimistic end and still count.
-const COLD_MARGIN: f64 = 0.01;
+/// A setup must be better by this much to replace a simpler one found before it.
+const NEGLIGIBLE: f64 = 0.001;
 
 #[derive(Clone, Debug)]
 pub struct Candidate {
     pub variant: Variant,
+    /// From the first round. Candidates are compared on these, which mostly rest on the same traffic.
+    pub first: Report,
+    /// The surest figures so far, and how sure they are.
     pub report: Report,
-    /// What is minimised: the cost or, under a budget, the latency.
-    pub objective: f64,
-    /// How far it is from acceptable, as a multiple of what is allowed. Over 1 it is not.
-    pub strain: f64,
-    pub is_confirmed: bool,
+    pub precision: Precision,
+    /// Its runs with every assumption at the pessimistic end, and with other draws, once they have been made.
+    pub checks: Option<Vec<(&'static str, Report)>>,
 }
 
 /// With no budget, the cheapest setup that meets the scenario's target is best; with one, the fastest within it.
 pub struct Judge {
     pub(super) subject: Subject,
-    budget: Option<Money>,
+    pub(super) budget: Option<Money>,
+}
+
+pub fn is_less(objective: f64, best: f64) -> bool {
+    objective < best * (1.0 - NEGLIGIBLE) - NEGLIGIBLE
+}
+
+impl Candidate {
+    /// Its own report and those of its checks, each with the words for when it holds.
+    fn reports(&self) -> impl Iterator<Item = (&'static str, &Report)> {
+        [("", &self.report)].into_iter().chain(self.checks.iter().flatten().map(|(when, report)| (*when, report)))
+    }
+
+    /// The first way in which it misses the target, as it is or in a check.
+    pub fn miss(&self) -> Option<String> {
+        self.reports().find_map(|(when, report)| Some(format!("{}{when}", report.target.misses.first()?.reason)))
+    }
+
+    pub fn worst_latency_ms(&self) -> f64 {
+        self.reports().map(|(_, report)| report.runs.latency_ms).fold(0.0, f64::max)
+    }
 }
 
 impl Judge {
@@ -36,17 +56,23 @@ impl Judge {
         Ok(Self { subject: Subject::of(&base)?, budget })
     }
 
-    fn strain(&self, report: &Report) -> f64 {
+    /// What is minimised: the cost or, under a budget, the latency.
+    pub fn objective(&self, report: &Report) -> f64 {
+        if self.budget.is_some() { report.runs.latency_ms } else { report.cost() }
+    }
+
+    /// How far a report is from acceptable, as a multiple of what is allowed. Over 1 it is not.
+    pub fn strain(&self, report: &Report) -> f64 {
         let target = &self.subject.scenario.target;
         let counts = |miss: &&Miss| self.budget.is_none() || miss.drops_work;
         let size = |miss: &Miss| if miss.drops_work { miss.size / target.errors.max(1e-6) } else { miss.size };
         let worst_miss = report.target.misses.iter().filter(counts).map(size).reduce(f64::max);
         let errors = report.runs.error_share / target.errors.max(1e-6);
         let pressure = match self.budget {
-            Some(budget) => report.runs.cost() / f64::from(budget).max(1e-9),
+            Some(budget) => f64::from(report.bill.shown_total()) / f64::from(budget).max(1e-9),
             None => {
                 let cold = target.cold.map_or(0.0, |allowed| report.runs.cold_share / allowed.max(1e-6));
-                cold.max(mean(&report.runs.slow_shares) / (1.0 - target.latency[0].share()))
+                cold.max(report.runs.slow_shares[0] / (1.0 - target.latency[0].share()))
             }
         };
         match (worst_miss, self.budget) {
@@ -56,43 +82,71 @@ impl Judge {
         }
     }
 
-    /// `None` for a setup that the platform refuses.
-    pub async fn measure(&self, lab: &impl Lab, variants: Vec<Variant>) -> Result<Vec<Option<Candidate>>, Problem> {
-        let tried = lab.run(variants.iter().map(|variant| self.subject.trial(variant)).collect()).await?;
-        let candidate = |(variant, report): (Variant, Report)| {
-            let objective = if self.budget.is_some() { report.runs.latency_ms } else { report.runs.cost() };
-            Candidate { objective, strain: self.strain(&report), variant, report, is_confirmed: false }
-        };
-        Ok(variants.into_iter().zip(tried).map(|(variant, tried)| Some(candidate((variant, tried.ok()?)))).collect())
+    /// With all that is known of it. A budget bounds the expected bill, and not the pessimistic one.
+    pub fn strain_of(&self, candidate: &Candidate) -> f64 {
+        let counted = if self.budget.is_some() { 1 } else { usize::MAX };
+        candidate.reports().take(counted).map(|(_, report)| self.strain(report)).fold(0.0, f64::max)
     }
 
-    /// Runs an acceptable setup on fresh seeds, as it is and with every assumption at its pessimistic end.
-    pub async fn confirm(&self, lab: &impl Lab, candidate: &mut Candidate) -> Result<(), Problem> {
-        let Subject { document, seeds, .. } = &self.subject;
-        let checks = [
-            (pessimistic(document, &candidate.variant), "at the pessimistic end of the assumptions"),
-            (candidate.variant.clone(), "on other seeds"),
-        ];
-        let trial = |((variant, _), round): (&(Variant, _), u32)| {
-            Trial::new(document, variant, FRESH_SEEDS * round..FRESH_SEEDS * round + seeds.end)
+    /// Whether it may be acceptable, for all that its margins can tell.
+    pub fn may_do(&self, candidate: &Candidate) -> bool {
+        let report = &candidate.report;
+        let is_in_doubt = match self.budget {
+            Some(budget) => report.bill.total() - report.bill.margin <= budget && report.target.met,
+            None => !report.target.is_clear,
         };
-        let tried = lab.run(checks.iter().zip(1..).map(trial).collect()).await?;
-        for ((_, when), tried) in checks.into_iter().zip(tried) {
-            let Ok(report) = tried else { continue };
-            let strain = match self.budget {
-                // A budget bounds the expected bill, and this check is about staying warm.
-                Some(_) => ((report.runs.cold_share - candidate.report.runs.cold_share) / COLD_MARGIN).max(0.0),
-                None => self.strain(&report),
-            };
-            candidate.strain = candidate.strain.max(strain);
-            if strain > 1.0 {
-                let qualify = |miss: Miss| Miss { reason: format!("{} {when}", miss.reason), ..miss };
-                let misses: Vec<Miss> = report.target.misses.into_iter().map(qualify).collect();
-                candidate.report.target = Assessment { met: misses.is_empty(), misses };
-                return Ok(());
-            }
+        self.strain_of(candidate) <= 1.0 || is_in_doubt && candidate.checks.is_none()
+    }
+
+    /// Under a budget, one that stays fast when the assumptions are wrong beats one that does not.
+    pub fn beats(&self, candidate: &Candidate, winner: &Candidate) -> bool {
+        match self.budget {
+            None => is_less(candidate.report.cost(), winner.report.cost()),
+            Some(_) if candidate.miss().is_some() != winner.miss().is_some() => candidate.miss().is_none(),
+            Some(_) => is_less(candidate.worst_latency_ms(), winner.worst_latency_ms()),
         }
-        candidate.is_confirmed = true;
+    }
+
+    /// By more than settling its figures could change.
+    pub fn is_clearly_worse(&self, candidate: &Candidate, winner: &Candidate) -> bool {
+        match self.budget {
+            None => costs_more(&candidate.report, &winner.report, 1.0),
+            Some(_) => !self.beats(candidate, winner),
+        }
+    }
+
+    /// `None` for a setup that the platform refuses.
+    pub async fn measure(&self, lab: &impl Lab, variants: Vec<Variant>) -> Result<Vec<Option<Candidate>>, Problem> {
+        let tried = self.subject.run(lab, &variants, Precision::First).await?;
+        let candidate = |variant, report: Report| {
+            Candidate { variant, first: report.clone(), report, precision: Precision::First, checks: None }
+        };
+        Ok(variants.into_iter().zip(tried).map(|(variant, tried)| Some(candidate(variant, tried.ok()?))).collect())
+    }
+
+    /// Gives the candidates figures of `precision`, where theirs are less sure.
+    pub async fn refine(&self, lab: &impl Lab, mut all: Vec<&mut Candidate>, precision: Precision) -> Result<(), Problem> {
+        all.retain(|candidate| candidate.precision < precision);
+        let variants: Vec<Variant> = all.iter().map(|candidate| candidate.variant.clone()).collect();
+        for (candidate, tried) in all.into_iter().zip(self.subject.run(lab, &variants, precision).await?) {
+            (candidate.report, candidate.precision) = (tried.unwrap_or(candidate.report.clone()), precision);
+        }
+        Ok(())
+    }
+
+    /// Runs a setup with other draws, as it is and with every assumption at its pessimistic end.
+    pub async fn check(&self, lab: &impl Lab, candidate: &mut Candidate) -> Result<(), Problem> {
+        if candidate.checks.is_some() {
+            return Ok(());
+        }
+        let checks = [
+            (" at the pessimistic end of the assumptions", pessimistic(&self.subject.document, &candidate.variant)),
+            (" on other random traffic", candidate.variant.clone()),
+        ];
+        let trial = |((_, variant), draws): (&(_, Variant), u32)| Trial { draws, ..self.subject.trial(variant, Precision::Rough) };
+        let tried = lab.run(checks.iter().zip(1..).map(trial).collect()).await?;
+        let checks = checks.into_iter().zip(tried).filter_map(|((when, _), tried)| Some((when, tried.ok()?)));
+        candidate.checks = Some(checks.collect());
         Ok(())
     }
 }

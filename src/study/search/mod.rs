@@ -2,32 +2,30 @@
 
 mod guide;
 mod judge;
+mod platforms;
+mod searcher;
 mod space;
 
 pub use judge::{Candidate, Judge};
+pub use platforms::compare_platforms;
 use serde::Serialize;
-use serde_json::json;
 pub use space::Space;
 
-use self::guide::{Known, Score, next_points};
-use self::space::Point;
+use self::judge::is_less;
+use self::searcher::Searcher;
 use super::lab::Lab;
 use super::{Answer, Finding, Verdict};
 use crate::knob::Problem;
 use crate::platform::PlatformKind;
+use crate::report::{Precision, Report};
 use crate::scenario::{Document, MAX_OPTIONS, Variant};
 use crate::units::{Money, spelled_ms};
 
 /// The runs that a search may spend on one platform, and on each of several.
 const RUNS_ON_ONE: usize = 180;
 const RUNS_ON_EACH: usize = 70;
-/// A small space gets fewer: this share of its setups, but no fewer than it takes to draw a frontier.
-const SHARE_OF_THE_SPACE: f64 = 0.07;
-const LEAST_RUNS: usize = 40;
-/// Fixed, so that the result does not depend on the number of workers.
-const BATCH: usize = 4;
-/// A setup must be better by this much to replace a simpler one found before it.
-const NEGLIGIBLE: f64 = 0.001;
+/// A setup on the frontier has at most this share of the latency of every cheaper one.
+const FASTER: f64 = 0.95;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Goal {
@@ -47,141 +45,111 @@ pub struct Search {
     pub tried: Vec<(f64, f64)>,
 }
 
-struct Searcher<'a, L> {
-    lab: &'a L,
-    judge: Judge,
-    goal: Goal,
-    candidates: Vec<Candidate>,
-    /// Its position among the candidates.
-    winner: Option<usize>,
-    runs: usize,
-}
-
-impl Judge {
-    /// The setups on a platform, sized by what the traffic needs there with nothing kept warm.
-    pub async fn space(&self, lab: &impl Lab, kind: PlatformKind) -> Result<Option<Space>, Problem> {
-        let (document, today) = (&self.subject.document, &self.subject.scenario.options[0]);
-        let Some(plain) = Some(Space::new(document, today, kind, 1)).filter(Space::has_room) else { return Ok(None) };
-        let probe = self.measure(lab, vec![plain.variant(&plain.origin)]).await?.pop().flatten();
-        Ok(Some(Space::new(document, today, kind, probe.map_or(2, |it| it.report.instances.peak))))
-    }
-}
-
 impl<L: Lab> Searcher<'_, L> {
-    fn best(&self) -> Option<f64> {
-        self.winner.map(|winner| self.candidates[winner].objective)
-    }
-
-    /// Measures the variants, and confirms each that would be a new winner.
-    async fn try_out(&mut self, variants: Vec<Variant>) -> Result<Vec<Option<Score>>, Problem> {
-        let mut measured = self.judge.measure(self.lab, variants).await?;
-        self.runs += measured.iter().flatten().count();
-        let mut best_first: Vec<&mut Candidate> = measured.iter_mut().flatten().collect();
-        best_first.sort_by(|a, b| a.objective.total_cmp(&b.objective));
-        for candidate in best_first {
-            if candidate.strain <= 1.0
-                && self.best().is_none_or(|best| candidate.objective < best * (1.0 - NEGLIGIBLE) - NEGLIGIBLE)
-            {
-                self.judge.confirm(self.lab, candidate).await?;
-                self.runs += 1 + usize::from(candidate.is_confirmed);
-                self.winner = candidate.is_confirmed.then_some(self.candidates.len()).or(self.winner);
-            }
-            self.candidates.push(candidate.clone());
-        }
-        Ok(measured.iter().map(|it| it.as_ref().map(|it| Score::new(it.objective, it.strain))).collect())
-    }
-
-    /// `show` gets the share of `runs` spent.
-    async fn explore(&mut self, space: &Space, runs: usize, show: &dyn Fn(&Self, f64)) -> Result<(), Problem> {
-        let (start, mut known, mut home) = (self.runs, Known::new(), None::<Point>);
-        let mut points = vec![space.origin.clone()];
-        // Setups that are refused cost no run, but must not keep the search going for ever.
-        while !points.is_empty() && self.runs - start < runs && known.len() < 2 * runs {
-            let variants: Vec<Variant> = points.iter().map(|point| space.variant(point)).collect();
-            let scores = self.try_out(variants.clone()).await?;
-            let is_winner =
-                |variant: &Variant| self.winner.is_some_and(|winner| self.candidates[winner].variant == *variant);
-            home = variants.iter().position(is_winner).map(|index| points[index].clone()).or(home);
-            known.extend(points.into_iter().zip(scores));
-            show(self, (self.runs - start) as f64 / runs as f64);
-            // Nothing beats a bill of nothing.
-            let is_free = self.goal.budget.is_none()
-                && self.best().is_some_and(|best| best < NEGLIGIBLE)
-                && self.runs - start >= LEAST_RUNS;
-            points = if is_free { Vec::new() } else { next_points(space, &known, self.best(), BATCH) };
-        }
-        match home {
-            Some(point) => self.trim_residents(space, &point).await,
-            None => Ok(()),
-        }
-    }
-
-    /// The search steps over large counts of residents, so the fewest that will do may lie below the winner's.
-    async fn trim_residents(&mut self, space: &Space, point: &Point) -> Result<(), Problem> {
-        let Some((mut enough, mut too_few)) = space.residents_at(point) else { return Ok(()) };
-        while enough - too_few > (enough / 50).max(1) {
-            let (middle, before) = (enough.midpoint(too_few), self.winner);
-            self.try_out(vec![space.variant(point).and("warm.resident", json!(middle))]).await?;
-            *if self.winner == before { &mut too_few } else { &mut enough } = middle;
-        }
-        Ok(())
-    }
-
-    /// The winner, and then the setups that no other beats in both cost and latency, cheapest first.
-    fn frontier(&self) -> Vec<&Candidate> {
-        let closest = self
-            .candidates
-            .iter()
-            .min_by(|a, b| a.strain.total_cmp(&b.strain).then(a.objective.total_cmp(&b.objective)));
-        let Some(first) = self.winner.map(|winner| &self.candidates[winner]).or(closest) else { return Vec::new() };
-        let keeps_its_work = |it: &&Candidate| it.report.target.misses.iter().all(|miss| !miss.drops_work);
-        let mut by_cost: Vec<&Candidate> = self.candidates.iter().filter(keeps_its_work).collect();
-        by_cost.sort_by(|a, b| a.report.runs.cost().total_cmp(&b.report.runs.cost()));
-        let mut fastest = f64::INFINITY;
+    /// The leader, and then the setups that no other beats in both cost and latency, cheapest first.
+    fn frontier(&self) -> Vec<usize> {
+        let Some(leader) = self.leader() else { return Vec::new() };
+        let report = |index: &usize| &self.candidates[*index].report;
+        let keeps_its_work = |it: &usize| report(it).target.misses.iter().all(|miss| !miss.drops_work);
+        let mut by_cost: Vec<usize> = (0..self.candidates.len()).filter(keeps_its_work).collect();
+        by_cost.sort_by(|a, b| report(a).cost().total_cmp(&report(b).cost()));
+        let (first, mut fastest) = (report(&leader), f64::INFINITY);
         by_cost.retain(|it| {
-            let runs = &it.report.runs;
-            let is_a_twin = runs.cost() >= first.report.runs.cost() * (1.0 - NEGLIGIBLE) - NEGLIGIBLE
-                && runs.latency_ms > first.report.runs.latency_ms * 0.95;
-            let is_faster = runs.latency_ms < fastest * 0.95 && !is_a_twin;
-            fastest = if is_faster { runs.latency_ms } else { fastest };
+            let (cost, latency) = (report(it).cost(), report(it).runs.latency_ms);
+            let is_a_twin = !is_less(cost, first.cost()) && latency > first.runs.latency_ms * FASTER;
+            let is_faster = latency < fastest * FASTER && !is_a_twin;
+            fastest = if is_faster { latency } else { fastest };
             is_faster
         });
         let stride = by_cost.len().div_ceil(MAX_OPTIONS - 1).max(1);
-        [first].into_iter().chain(by_cost.into_iter().step_by(stride)).collect()
+        [leader].into_iter().chain(by_cost.into_iter().step_by(stride)).collect()
     }
 
-    fn result(&self) -> Option<Search> {
-        let (mut options, mut setups) = (Vec::new(), Vec::new());
-        for (place, candidate) in self.frontier().into_iter().enumerate() {
-            let name = match (place, self.winner) {
-                (0, Some(_)) => "Best setup".into(),
-                (0, None) => "Closest setup".into(),
-                _ => format!("Setup {}", place + 1),
-            };
-            let changes =
-                Some(candidate.report.changes.clone()).filter(|it| !it.is_empty()).unwrap_or("Nothing changed".into());
-            options.push(crate::report::Report { name: name.clone(), changes, ..candidate.report.clone() });
-            setups.push(Variant { name, ..candidate.variant.clone() });
+    /// The frontier, once each of its rows has figures that can be quoted and has had its chance to win.
+    async fn checked_frontier(&mut self) -> Result<Vec<usize>, Problem> {
+        let (judge, mut rows) = (self.judge, self.frontier());
+        let on_frontier = self.candidates.iter_mut().enumerate().filter(|(index, _)| rows.contains(index));
+        judge.refine(self.lab, on_frontier.map(|(_, it)| it).collect(), Precision::Rough).await?;
+        for &index in &rows {
+            let objective = |index: usize| judge.objective(&self.candidates[index].report);
+            let looks_better = self.winner.is_none_or(|winner| is_less(objective(index), objective(winner)));
+            if looks_better && judge.strain_of(&self.candidates[index]) <= 1.0 {
+                self.contend(index).await?;
+            }
         }
-        let (first, target) = (options.first()?, &self.judge.subject.scenario.target);
+        let leader = self.winner.or(rows.first().copied());
+        rows.sort_by(|a, b| self.candidates[*a].report.cost().total_cmp(&self.candidates[*b].report.cost()));
+        rows.sort_by_key(|index| Some(*index) != leader);
+        judge.refine(self.lab, leader.map(|it| &mut self.candidates[it]).into_iter().collect(), Precision::Settled).await?;
+        Ok(rows)
+    }
+
+    /// Why a row is not the first.
+    fn why_lost(&self, row: &Candidate, first: &Candidate) -> String {
+        let (total, percentile) = (row.report.bill.shown_total(), self.judge.subject.scenario.target.latency[0].name());
+        match (self.judge.budget, row.miss()) {
+            (Some(budget), _) if total > budget => format!("{} over the budget", total - budget),
+            (_, Some(miss)) => format!("Misses: {miss}"),
+            (Some(_), None) if row.worst_latency_ms() > row.report.runs.latency_ms / FASTER => {
+                format!("Its {percentile} is {} if the assumptions are wrong", spelled_ms(row.worst_latency_ms()))
+            }
+            (Some(_), None) => "No faster".into(),
+            (None, None) if total > first.report.bill.shown_total() => {
+                format!("Costs {} more", total - first.report.bill.shown_total())
+            }
+            (None, None) => "Costs the same within the margin".into(),
+        }
+    }
+
+    /// The headline, and what follows the first setup's changes.
+    fn conclusion(&self, first: &Candidate) -> (String, String) {
+        let (report, percentile) = (&first.report, self.judge.subject.scenario.target.latency[0].name());
+        let (cost, latency) = (super::verdict::cost(report), spelled_ms(report.runs.latency_ms));
+        let summary = if report.has_latency() { format!("{cost}, with a {percentile} of {latency}") } else { cost };
+        let headline = match (self.winner, self.judge.budget) {
+            (Some(_), None) => format!("The best setup costs {summary}."),
+            (Some(_), Some(budget)) => format!("The fastest setup within {budget} costs {summary}."),
+            (None, None) => format!("No setup that was tried meets the target. The closest costs {summary}."),
+            (None, Some(budget)) => {
+                format!("No setup that was tried does all its work within {budget}. The closest costs {summary}.")
+            }
+        };
+        let checked = match first.miss() {
+            Some(miss) => format!("It misses the target because {miss}."),
+            None if first.checks.as_ref().is_some_and(|checks| checks.len() == 2) => {
+                "It meets the target on other random traffic too, and at the pessimistic end of each assumption.".into()
+            }
+            None => String::new(),
+        };
+        (headline, [&[checked], &report.caveats[..]].concat().join(" "))
+    }
+
+    fn result(&self, rows: &[usize]) -> Option<Search> {
+        let rows: Vec<&Candidate> = rows.iter().map(|index| &self.candidates[*index]).collect();
+        let (first, target) = (*rows.first()?, &self.judge.subject.scenario.target);
+        let is_met = self.winner.is_some() && first.report.target.met;
+        let name = |place: usize| match place {
+            0 if is_met => "Best setup".into(),
+            0 => "Closest setup".into(),
+            _ => format!("Setup {}", place + 1),
+        };
+        let option = |(place, row): (usize, &&Candidate)| {
+            let changes = Some(row.report.changes.clone()).filter(|it| !it.is_empty()).unwrap_or("Nothing changed".into());
+            Report { name: name(place), changes, ..row.report.clone() }
+        };
+        let options: Vec<Report> = rows.iter().enumerate().map(option).collect();
         let mut verdict = Verdict::new(target, &options[..1]);
-        let (cost, latency) = (super::verdict::cost(first), spelled_ms(first.runs.latency_ms));
-        let with_latency = format!("{cost}, with a {} of {latency}", target.latency[0].name());
-        let summary = if first.runs.requests > 0 { with_latency } else { cost };
-        if self.winner.is_none() {
-            let goal = self.goal.budget.map_or("meets the target".into(), |budget| format!("fits in {budget}"));
-            let reason = first.target.misses.first().map(|miss| format!(" It misses because {}.", miss.reason));
-            verdict.headline = format!("No setup that was tried {goal}. The closest costs {summary}.");
-            verdict.detail = format!("{}.{}", first.changes, reason.unwrap_or_default());
-            (verdict.finding, verdict.winner) = (Finding::NoneMeets, None);
-        } else if verdict.finding != Finding::TooFewRequests {
-            verdict.headline = format!("The best setup costs {summary}.");
-            verdict.detail =
-                format!("{}. It holds on fresh seeds and at the pessimistic end of each assumption.", first.changes);
-            (verdict.finding, verdict.winner) = (Finding::Met, Some(0));
+        verdict.reasons.extend(rows[1..].iter().map(|row| Some(self.why_lost(row, first))));
+        if verdict.finding != Finding::TooFewRequests {
+            let (headline, checked) = self.conclusion(first);
+            (verdict.headline, verdict.detail) = (headline, format!("{}. {checked}", options[0].changes).trim().into());
+            (verdict.finding, verdict.winner) = if is_met { (Finding::Met, Some(0)) } else { (Finding::NoneMeets, None) };
         }
-        let tried = self.candidates.iter().map(|it| (it.report.runs.cost(), it.report.runs.latency_ms)).collect();
-        Some(Search { answer: Answer { verdict, options }, setups, tried })
+        Some(Search {
+            answer: Answer { verdict, options },
+            setups: rows.iter().enumerate().map(|(place, row)| Variant { name: name(place), ..row.variant.clone() }).collect(),
+            tried: self.candidates.iter().map(|it| (it.report.cost(), it.report.runs.latency_ms)).collect(),
+        })
     }
 }
 
@@ -192,22 +160,33 @@ pub async fn search(
     goal: Goal,
     show: impl Fn(&Search),
 ) -> Result<Search, Problem> {
-    let judge = Judge::new(document, goal.budget)?;
     let own = document.platform_kind()?;
     let others =
         PlatformKind::ALL.iter().copied().filter(|kind| goal.all_platforms && *kind != own && !kind.about().historical);
-    let kinds: Vec<PlatformKind> =
-        Some(own).filter(|own| !(goal.all_platforms && own.about().historical)).into_iter().chain(others).collect();
-    let mut searcher = Searcher { lab, judge, goal, candidates: Vec::new(), winner: None, runs: 0 };
-    for (index, kind) in kinds.iter().enumerate() {
-        let Some(space) = searcher.judge.space(lab, *kind).await? else { continue };
-        let report = |searcher: &Searcher<_>, done: f64| {
-            lab.progress((index as f64 + done.min(1.0)) / kinds.len() as f64);
-            searcher.result().inspect(&show);
-        };
-        let most = if kinds.len() == 1 { RUNS_ON_ONE } else { RUNS_ON_EACH };
-        let runs = ((space.count() as f64 * SHARE_OF_THE_SPACE) as usize).clamp(LEAST_RUNS, most);
-        searcher.explore(&space, runs, &report).await?;
+    let kinds = Some(own).filter(|own| !(goal.all_platforms && own.about().historical)).into_iter().chain(others);
+    // A search within a budget begins with the plain one, so that it cannot miss what that finds.
+    let budgets = [None].into_iter().chain(goal.budget.map(Some));
+    let judges = budgets.map(|budget| Judge::new(document, budget)).collect::<Result<Vec<_>, _>>()?;
+    let mut spaces = Vec::new();
+    for kind in kinds {
+        spaces.extend(judges[0].space(lab, kind).await?);
     }
-    searcher.result().ok_or_else(|| Problem::new("", "no platform has a setup that can run this app"))
+    let most = if goal.all_platforms { RUNS_ON_EACH } else { RUNS_ON_ONE };
+    let (mut searcher, mut rows) = (Searcher::new(lab, &judges[0], Vec::new(), Precision::Settled), Vec::new());
+    for (pass, judge) in judges.iter().enumerate() {
+        let cheapest = searcher.winner;
+        searcher = Searcher::new(lab, judge, searcher.candidates, Precision::Settled);
+        if let Some(cheapest) = cheapest {
+            searcher.contend(cheapest).await?;
+        }
+        for (index, space) in spaces.iter().enumerate() {
+            let report = |searcher: &Searcher<_>, done: f64| {
+                lab.progress(((pass * spaces.len() + index) as f64 + done.min(1.0)) / (judges.len() * spaces.len()) as f64);
+                searcher.result(&searcher.frontier()).filter(|_| judge.budget == goal.budget).inspect(&show);
+            };
+            searcher.explore(space, most, &report).await?;
+        }
+        rows = searcher.checked_frontier().await?;
+    }
+    searcher.result(&rows).ok_or_else(|| Problem::new("", "no platform has a setup that can run this app"))
 }

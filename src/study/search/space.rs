@@ -1,5 +1,7 @@
 //! The sensible setups on one platform: a few values of each thing that a user can choose.
 
+use std::cmp::Reverse;
+
 use serde_json::{Value, json};
 
 use crate::platform::PlatformKind;
@@ -111,6 +113,16 @@ impl Space {
     pub fn variant(&self, point: &Point) -> Variant {
         let chosen = self.dimensions.iter().zip(point).flat_map(|(choices, index)| &choices[*index]);
         chosen.fold(self.start.clone(), |variant, (path, value)| variant.and(path, value.clone()))
+    }
+
+    /// The point whose every choice `variant` makes, if it lies in this space.
+    pub fn point_of(&self, variant: &Variant) -> Option<Point> {
+        let is_made = |choice: &Choice| choice.iter().all(|(path, value)| variant.value_at(path) == Some(value));
+        let position = |choices: &Vec<Choice>| {
+            (0..choices.len()).filter(|it| is_made(&choices[*it])).max_by_key(|it| (choices[*it].len(), Reverse(*it)))
+        };
+        let point: Point = self.dimensions.iter().map(position).collect::<Option<_>>()?;
+        (self.variant(&point) == *variant).then_some(point)
     }
 
     /// The width of a ping that is never sent makes no other setup.

@@ -26,15 +26,19 @@ defaults:
 
   # For every shape that has no default of its own.
   traffic.*.background: {value: false}
+  traffic.*.unwanted: {value: false}
   traffic.*.deadline: {value: 1h}
   traffic.*.retries: {value: 0}
   traffic.*.retry_after: {value: 1s}
 
   traffic.poisson.rate: {value: 2/m}
+  traffic.poisson.together: {value: 1, plausible: [1, 10]}
 
   traffic.even.rate: {value: 1/m}
+  traffic.even.together: {value: 1}
 
   traffic.daily.rate: {value: 2/m}
+  traffic.daily.together: {value: 1, plausible: [1, 10]}
   traffic.daily.swing: {value: 0.8}
   traffic.daily.peak_at: {value: 14h}
   traffic.daily.weekend: {value: 1}

@@ -1,0 +1,164 @@
+//! The one rule for how much to play: rounds of growing size, until the figures are sure enough or the work is too much.
+
+use serde::{Deserialize, Serialize};
+
+use super::round::{Playing, Round};
+use super::{Report, costing};
+use crate::knob::Problem;
+use crate::scenario::{Setup, Target};
+
+/// The events that each round may spend. The last is only for a bill that is still [`WIDE`].
+const BUDGETS: [f64; 4] = [40e3, 400e3, 3e6, 20e6];
+/// A bill is sure enough when its margin is within this share of it, or these dollars.
+const SURE_SHARE: f64 = 0.01;
+const SURE_DOLLARS: f64 = 0.02;
+/// As a share of the bill without the free tier.
+const WIDE: f64 = 0.03;
+
+/// How far to go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Precision {
+    /// The first round, which takes milliseconds unless the traffic is heavy.
+    First,
+    Rough,
+    #[default]
+    Settled,
+    /// Every request of the span, with the scenario's own seed.
+    Exact,
+}
+
+/// What has been played for one setup. It holds whatever the prices and the target are.
+#[derive(Default)]
+pub struct History {
+    rounds: Vec<Round>,
+    playing: Option<Playing>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    Working,
+    /// A round has ended, and a larger one follows.
+    Provisional,
+    Settled,
+}
+
+pub struct Runner {
+    pub setup: Setup,
+    target: Target,
+    precision: Precision,
+    /// Any other than zero gives draws that the answer itself never sees.
+    draws: u32,
+    history: History,
+    /// The rounds of the history that have been looked at.
+    seen: usize,
+}
+
+impl Runner {
+    pub fn new(setup: &Setup, target: &Target, precision: Precision, draws: u32) -> Self {
+        let mut setup = setup.clone();
+        setup.workload.seed += u64::from(draws) << 48;
+        Self { setup, target: target.clone(), precision, draws, history: History::default(), seen: 0 }
+    }
+
+    /// Runners with the same key can share a history.
+    pub fn key(&self) -> String {
+        let (setup, is_exact) = (&self.setup, self.precision == Precision::Exact);
+        let is_long_run = setup.terms.coverage == crate::pricing::Coverage::Month && !is_exact;
+        let fingerprint = if is_long_run { &setup.long_run_fingerprint } else { &setup.fingerprint };
+        format!("{fingerprint};{:?};{is_exact};{}", setup.terms.coverage, self.draws)
+    }
+
+    pub fn with_history(self, history: History) -> Self {
+        Self { history, ..self }
+    }
+
+    pub fn into_history(self) -> History {
+        self.history
+    }
+
+    /// The events that the round under way, or else the first, is expected to take, and those spent on it so far.
+    pub fn work(&mut self) -> [f64; 2] {
+        if self.history.rounds.is_empty() && self.history.playing.is_none() {
+            self.history.playing = Some(self.plan(0));
+        }
+        self.history.playing.as_ref().filter(|_| self.seen == self.history.rounds.len()).map_or([0.0; 2], Playing::work)
+    }
+
+    fn plan(&self, level: usize) -> Playing {
+        let overrun = self.history.rounds.last().map_or(1.0, Round::overrun);
+        Playing::new(&self.setup, level, BUDGETS[level] / overrun, self.precision == Precision::Exact, self.draws)
+    }
+
+    /// Plays up to `events` events.
+    pub fn advance(&mut self, events: u32) -> Result<Stage, Problem> {
+        self.work();
+        if self.seen == self.history.rounds.len() {
+            let Some(playing) = self.history.playing.take() else { return Ok(Stage::Settled) };
+            match playing.advance(&self.setup, events)? {
+                Ok(round) => self.history.rounds.push(round),
+                Err(rest) => {
+                    self.history.playing = Some(*rest);
+                    return Ok(Stage::Working);
+                }
+            }
+        }
+        self.seen += 1;
+        Ok(if self.goes_on()? { Stage::Provisional } else { Stage::Settled })
+    }
+
+    /// Whether a larger round is needed, and lines it up. A level whose plan is no larger is passed over.
+    fn goes_on(&mut self) -> Result<bool, Problem> {
+        let last_level = self.last_level_needed()?;
+        let History { rounds, playing } = &self.history;
+        if let Some(level) = rounds.get(self.seen).map(|it| it.level).or(playing.as_ref().map(|it| it.level)) {
+            return Ok(level <= last_level);
+        }
+        let round = self.round();
+        let mut plans = (round.level + 1..=last_level).map(|level| self.plan(level));
+        self.history.playing = plans.find(|next| next.improves_on(round));
+        Ok(self.history.playing.is_some())
+    }
+
+    fn last_level_needed(&self) -> Result<usize, Problem> {
+        let round = self.round();
+        if self.precision == Precision::First || round.is_exact {
+            return Ok(0);
+        }
+        if self.precision == Precision::Rough {
+            return Ok(1);
+        }
+        // List prices decide, with the free tier and without, so that changing a price never plays anything again.
+        let [with_free_tier, without] = costing::list_price_errors(&self.setup, round)?;
+        let is_within = |share: f64, (total, error): (f64, f64)| error <= (share * total).max(SURE_DOLLARS);
+        if !is_within(WIDE, without) {
+            return Ok(3);
+        }
+        // The first round has so few events that all can miss what is rare, and then agree with each other.
+        let is_sure = round.level > 0 && is_within(SURE_SHARE, with_free_tier) && is_within(SURE_SHARE, without);
+        let is_done = is_sure && round.main.plan.is_settled && self.report()?.target.is_clear;
+        Ok(if is_done { 0 } else { 2 })
+    }
+
+    /// The latest. Call once the stage has been other than [`Stage::Working`].
+    pub fn round(&self) -> &Round {
+        &self.history.rounds[self.seen - 1]
+    }
+
+    pub fn report(&self) -> Result<Report, Problem> {
+        Report::new(&self.setup, &self.target, self.round())
+    }
+
+    /// Runs to the end. `watch` gets the share of the round under way that is done.
+    pub fn complete(&mut self, watch: &dyn Fn(f64)) -> Result<Report, Problem> {
+        while self.advance(1 << 20)? != Stage::Settled {
+            watch(self.progress());
+        }
+        self.report()
+    }
+
+    /// Of the round under way, from 0 to 1.
+    pub fn progress(&mut self) -> f64 {
+        let [expected, spent] = self.work();
+        (spent / expected.max(1.0)).min(1.0)
+    }
+}

@@ -1,0 +1,98 @@
+//! Which option is best: the cheapest that meets the target and, among those that cost the same, the better service
+//! and then the simpler setup.
+
+use crate::report::Report;
+use crate::sort;
+
+const A_CENT: f64 = 0.01;
+
+/// What sets apart options that cost the same, in order.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ground {
+    Errors,
+    Latency,
+    ColdShare,
+    Warming,
+    Caveats,
+    FreeTier,
+    Settings,
+}
+
+impl Ground {
+    const ALL: [Self; 7] =
+        [Self::Errors, Self::Latency, Self::ColdShare, Self::Warming, Self::Caveats, Self::FreeTier, Self::Settings];
+
+    /// Lower is better. With the figure come its margin and the least difference that anyone would notice.
+    fn figure(self, it: &Report) -> (f64, f64, f64) {
+        let gross = f64::from(it.bill.without_free_tier);
+        match self {
+            Self::Errors => (it.runs.error_share, it.margins.error_share, 0.0001),
+            Self::Latency => (it.runs.latency_ms, it.margins.latency_ms, (0.1 * it.runs.latency_ms).max(10.0)),
+            Self::ColdShare => (it.runs.cold_share, it.margins.cold_share, 0.001),
+            Self::Warming => (it.upkeep.ways_to_stay_warm as f64, 0.0, 0.0),
+            Self::Caveats => (it.caveats.len() as f64, 0.0, 0.0),
+            Self::FreeTier => (gross, 0.05 * gross, A_CENT),
+            Self::Settings => (it.upkeep.changed_settings as f64, 0.0, 0.0),
+        }
+    }
+
+    /// Whether `other` is worse than `best` by more than `slack` times their margins.
+    fn tells_apart(self, best: &Report, other: &Report, slack: f64) -> bool {
+        let ((low, margin, noticeable), (high, other_margin, _)) = (self.figure(best), self.figure(other));
+        high - low > noticeable.max(slack * (margin + other_margin))
+    }
+
+    /// The first on which `other` is worse than `best`.
+    pub fn between(best: &Report, other: &Report) -> Option<Self> {
+        Self::ALL.into_iter().find(|ground| ground.tells_apart(best, other, 1.0))
+    }
+}
+
+/// Whether `other` costs more than `report`, by over a cent and over `slack` times their margins.
+pub(super) fn costs_more(other: &Report, report: &Report, slack: f64) -> bool {
+    let margins = f64::from(other.bill.margin) + f64::from(report.bill.margin);
+    other.cost() - report.cost() > A_CENT.max(slack * margins)
+}
+
+/// The best of the options that `qualifies`, with their margins taken `slack` times.
+pub(super) fn best_of(options: &[Report], qualifies: &dyn Fn(&Report) -> bool, slack: f64) -> Option<usize> {
+    let mut left: Vec<usize> = (0..options.len()).filter(|it| !options[*it].is_baseline && qualifies(&options[*it])).collect();
+    let lowest = |left: &[usize], figure: &dyn Fn(&Report) -> f64| {
+        left.iter().map(|it| &options[*it]).min_by(|a, b| figure(a).total_cmp(&figure(b)))
+    };
+    let cheapest = lowest(&left, &Report::cost)?;
+    left.retain(|it| !costs_more(&options[*it], cheapest, slack));
+    for ground in Ground::ALL {
+        let best = lowest(&left, &|report| ground.figure(report).0)?;
+        left.retain(|it| !ground.tells_apart(best, &options[*it], slack));
+    }
+    left.first().copied()
+}
+
+/// The best option that meets the target, if any does.
+pub(super) fn winner(options: &[Report]) -> Option<usize> {
+    best_of(options, &|report| report.target.met, 1.0)
+}
+
+/// The winner or, where there is none, the option whose worst miss is the least. `options` is not empty.
+pub(super) fn closest(options: &[Report]) -> usize {
+    let by_miss = sort::order(options.len(), &|a, b| {
+        let (a, b) = (&options[a], &options[b]);
+        let worst = a.target.misses.first().zip(b.target.misses.first());
+        let by_miss = worst.map_or(b.target.met.cmp(&a.target.met), |(a, b)| a.compare(b));
+        a.is_baseline.cmp(&b.is_baseline).then(by_miss).then(a.cost().total_cmp(&b.cost()))
+    });
+    winner(options).unwrap_or(by_miss[0])
+}
+
+/// An option that chance could as well have made the winner, or the winner itself if chance let it meet the target.
+pub(super) fn rival(options: &[Report]) -> Option<usize> {
+    let (own, best) = (winner(options), closest(options));
+    if !options[best].target.is_clear {
+        return Some(best);
+    }
+    let by_luck = best_of(options, &|report| report.target.met || !report.target.is_clear, 1.0);
+    // Options that are about as far apart as their margins could fall on either side of a tie.
+    let by_margins = [0.5, 2.0].map(|slack| best_of(options, &|report| report.target.met, slack));
+    [by_luck].into_iter().chain(by_margins).find(|other| *other != own).flatten()
+}
