@@ -118,7 +118,8 @@ fn items_a_request(workload: &Workload, layer: usize) -> f64 {
 
 /// The sum over layers of `each(layer)` for every request or item that ran.
 fn for_all_that_ran(workload: &Workload, usage: &Usage, each: impl Fn(usize) -> f64) -> f64 {
-    let of_layer = |layer: usize| usage.layers[layer].counts.ran() as f64 * items_a_request(workload, layer) * each(layer);
+    let of_layer =
+        |layer: usize| usage.layers[layer].counts.ran() as f64 * items_a_request(workload, layer) * each(layer);
     (0..workload.layers.len()).map(of_layer).sum()
 }
 
@@ -167,7 +168,13 @@ impl Backends {
     }
 
     /// Totals are those of `laps` laps.
-    pub fn reports(&self, workload: &Workload, estimator: &Estimator, laps: f64, services: &Services) -> BackendReports {
+    pub fn reports(
+        &self,
+        workload: &Workload,
+        estimator: &Estimator,
+        laps: f64,
+        services: &Services,
+    ) -> BackendReports {
         BackendReports {
             datastore: self.datastore.as_ref().map(|it| datastore::report(it, workload, estimator, laps, services)),
             database: self.database.as_ref().map(|_| database::report(estimator)),

@@ -118,10 +118,7 @@ fn bills(sketch: &Sketch, trace: Option<&str>) -> Result<Vec<f64>, Problem> {
         "options": PANEL.map(option),
     });
     let Scenario { options, target, .. } = Scenario::read(&document.into())?;
-    options
-        .iter()
-        .map(|setup| Ok(Report::new(setup, &target, &Round::from_rest(setup)?)?.cost()))
-        .collect()
+    options.iter().map(|setup| Ok(Report::new(setup, &target, &Round::from_rest(setup)?)?.cost())).collect()
 }
 
 /// `sketch` with its takes chosen. `trace` is the id of the loaded trace that it was made from.

@@ -82,7 +82,11 @@ impl Model for Server {
 
     fn simulation(&self, workload: &Workload) -> Simulation {
         let rules = Rules::new(self.size().cpu, self.concurrency, self.timeout);
-        simulation(Rules { pending_limit: Some(self.timeout), settling: None, ..rules }, Fixed { count: self.count }, workload)
+        simulation(
+            Rules { pending_limit: Some(self.timeout), settling: None, ..rules },
+            Fixed { count: self.count },
+            workload,
+        )
     }
 
     fn charges(&self, _: &Workload, usage: &Usage) -> Vec<Charge> {

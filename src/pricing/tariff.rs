@@ -110,7 +110,9 @@ impl Tariff {
                     None => 0.0,
                 };
                 // The free part comes off the first tier.
-                for (((from, to, _), cost), mean) in item.tiers.iter().zip(&item.unit_costs).zip(&mut priced.tiers[index]) {
+                for (((from, to, _), cost), mean) in
+                    item.tiers.iter().zip(&item.unit_costs).zip(&mut priced.tiers[index])
+                {
                     let in_tier = (quantity.min(to * months) - from * months).max(0.0);
                     let free_in_tier = free.min(in_tier);
                     free -= free_in_tier;
@@ -146,7 +148,11 @@ impl Tariff {
                 lines.push(Line {
                     id: id.clone(),
                     tier: index + 1,
-                    label: if index == 0 { price.label.clone() } else { format!("{}, tier {}", price.label, index + 1) },
+                    label: if index == 0 {
+                        price.label.clone()
+                    } else {
+                        format!("{}, tier {}", price.label, index + 1)
+                    },
                     quantity: quantity.to_f64().unwrap_or_default(),
                     free: free.to_f64().unwrap_or_default(),
                     unit: price.unit.clone(),

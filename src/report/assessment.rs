@@ -68,7 +68,8 @@ impl Miss {
         // The table shows the served requests alone, and the reason must not contradict it.
         let Some(found) = latency.percentile(limit.share()).filter(|shown| *shown > limit.within()) else {
             let (name, slow) = (limit.name(), found.rounded());
-            let reason = format!("its {name} is {slow} once the {} that it drops count as slow", percent(users.error_share()));
+            let reason =
+                format!("its {name} is {slow} once the {} that it drops count as slow", percent(users.error_share()));
             return Some(Self { drops_work: false, size: found.per(limit.within()), reason });
         };
         let causes = latency.band_from(found).causes_ms.parts().into_iter().zip(Causes::<f64>::NAMES);
@@ -97,10 +98,15 @@ impl Assessment {
             tests.push((Miss::of_latency(limit, users, latency), is_near));
         }
         let errors = users.error_share();
-        tests.push(((errors > target.errors).then(|| Miss::of_errors(users)), is_near(errors, target.errors, margins.error_share)));
+        tests.push((
+            (errors > target.errors).then(|| Miss::of_errors(users)),
+            is_near(errors, target.errors, margins.error_share),
+        ));
         if let Some(work) = report.background {
             let reason = match report.backlog {
-                Some(Backlog { done: 0, .. }) => "its backlog is never done, as every batch is rejected or fails".into(),
+                Some(Backlog { done: 0, .. }) => {
+                    "its backlog is never done, as every batch is rejected or fails".into()
+                }
                 _ if work.falls_behind => "its task queue falls further behind with every run".into(),
                 _ => format!("{} of its background work misses the deadline", percent(work.missed_share)),
             };
@@ -111,7 +117,10 @@ impl Assessment {
         if let Some(allowed) = target.cold {
             let reason = format!("{} of its requests are cold", percent(users.cold_share));
             let miss = Miss { drops_work: false, size: users.cold_share / allowed.max(1e-6), reason };
-            tests.push(((users.cold_share > allowed).then_some(miss), is_near(users.cold_share, allowed, margins.cold_share)));
+            tests.push((
+                (users.cold_share > allowed).then_some(miss),
+                is_near(users.cold_share, allowed, margins.cold_share),
+            ));
         }
         tests.push((report.backends.pipeline.as_ref().and_then(Miss::of_pipeline), false));
         let clearly_misses = tests.iter().any(|(miss, is_near)| miss.is_some() && !is_near);

@@ -7,7 +7,7 @@ use crate::scenario::Setup;
 use crate::sim::{Band, Series};
 
 /// A span of more events than this is not played just for its charts.
-pub const MOST_CHARTED_EVENTS: f64 = 45e6;
+pub const MOST_CHARTED_EVENTS: f64 = 30e6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Charts {

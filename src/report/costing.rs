@@ -82,10 +82,11 @@ fn months_of(lap: &Ledger) -> Vec<Ledger> {
     let days = lap.days.len();
     let count = match days {
         LEAST_STRAIGHT_DAYS.. => days / DAYS_A_MONTH,
-        _ => (1..=days).find(|months| months * DAYS_A_MONTH % days == 0).unwrap_or(days),
+        _ => (1..=days).find(|months| (months * DAYS_A_MONTH).is_multiple_of(days)).unwrap_or(days),
     };
     let month = |month: usize| {
-        let days_of = |list: &Vec<f64>| (0..DAYS_A_MONTH).map(|day| list[(month * DAYS_A_MONTH + day) % days]).collect();
+        let days_of =
+            |list: &Vec<f64>| (0..DAYS_A_MONTH).map(|day| list[(month * DAYS_A_MONTH + day) % days]).collect();
         let mut ledger = Ledger { days: days_of(&lap.days), quantities: lap.quantities.iter().map(days_of).collect() };
         // A lap may end with part of a day.
         let factor = DAYS_A_MONTH as f64 / ledger.days.iter().sum::<f64>();
@@ -98,12 +99,14 @@ fn months_of(lap: &Ledger) -> Vec<Ledger> {
 /// An option's usage, ready to be priced under any terms.
 pub(super) struct Costing<'a> {
     charges: Vec<Charge>,
+    /// How many of the first charges follow the fleet, or a backend with a memory of its own.
+    of_the_fleet: usize,
     /// Independent parts of the total, each with its own error.
     parts: Vec<Metered<'a>>,
     ledgers: Vec<Ledger>,
     /// The same months without their one-off traffic.
     usual: Option<Vec<Ledger>>,
-    /// What comparing blocks does not show, as a share of the usage.
+    /// What comparing blocks does not show, as a share of those charges.
     hidden: Margin,
 }
 
@@ -123,11 +126,15 @@ fn hidden_error(setup: &Setup, estimator: &Estimator) -> Margin {
         return Margin { by_chance: 0.0, unseen: UNSEEN_BY_REQUEST };
     }
     // A fleet scales in whole instances, so blocks that all agree may still have missed a step up or down.
-    let (alive, dynamic) = (estimator.mean_count(&|it| it.alive), estimator.mean_count(&|it| it.of(Role::Dynamic).uptime));
+    let (alive, dynamic) =
+        (estimator.mean_count(&|it| it.alive), estimator.mean_count(&|it| it.of(Role::Dynamic).uptime));
     let boots: u64 = blocks.iter().map(|usage| usage.of(Role::Dynamic).boots).sum();
-    let fresh_fleets = plan.window_count() as f64 + boots as f64 / alive.max(1.0);
+    let fresh_fleets = plan.fresh_fleets() as f64 + boots as f64 / alive.max(1.0);
     let step = if series.peak_alive.max() > 2.0 { STUCK_INSTANCES * dynamic.min(1.0) / alive.max(1.0) } else { 0.0 };
-    Margin { by_chance: step / fresh_fleets.sqrt(), unseen: if plan.is_settled { UNSEEN_BY_INSTANCE } else { UNSEEN_IF_UNSETTLED } }
+    Margin {
+        by_chance: step / fresh_fleets.sqrt(),
+        unseen: if plan.is_settled { UNSEEN_BY_INSTANCE } else { UNSEEN_IF_UNSETTLED },
+    }
 }
 
 impl<'a> Costing<'a> {
@@ -135,17 +142,20 @@ impl<'a> Costing<'a> {
     pub fn new(setup: &Setup, platform: &Platform, round: &'a Round) -> Self {
         let (workload, by_month) = (&setup.workload, setup.terms.coverage == Coverage::Month);
         let charges = charges(setup, platform, workload, &round.main.blocks[0]);
+        let of_platform = platform.charges(workload, &round.main.blocks[0]).len();
+        let of_the_fleet = if setup.backends.memory() > Time::ZERO { charges.len() } else { of_platform };
         let mut main = Metered::new(setup, platform, workload, &round.main, by_month);
         let ledgers = main.ledgers(by_month);
         let hidden = hidden_error(setup, &main.estimator);
         let Some([span, long_run]) = &round.usual else {
-            return Self { charges, parts: vec![main], ledgers, usual: None, hidden };
+            return Self { charges, of_the_fleet, parts: vec![main], ledgers, usual: None, hidden };
         };
         let workload = &workload.without_one_off();
         let span = Metered::new(setup, platform, workload, span, false);
         let month = Metered::new(setup, platform, workload, long_run, true);
         let of_month = hidden_error(setup, &month.estimator);
-        let hidden = Margin { by_chance: hidden.by_chance.max(of_month.by_chance), unseen: hidden.unseen.max(of_month.unseen) };
+        let hidden =
+            Margin { by_chance: hidden.by_chance.max(of_month.by_chance), unseen: hidden.unseen.max(of_month.unseen) };
         let (usual, without) = (month.ledgers(true), span.ledgers(false));
         let with_one_off = |index: usize| {
             let (mut month, lap) = (usual[index % usual.len()].clone(), index / usual.len());
@@ -157,10 +167,11 @@ impl<'a> Costing<'a> {
         };
         // Every month meets every lap, unless that makes too many.
         let all = usual.len() * ledgers.len();
-        let ledgers = (0..all).step_by(if all > 1000 { usual.len() / 5 * 2 + 1 } else { 1 }).map(with_one_off).collect();
+        let ledgers =
+            (0..all).step_by(if all > 1000 { usual.len() / 5 * 2 + 1 } else { 1 }).map(with_one_off).collect();
         let usual_quantities = span.quantities.iter().flatten();
         main.quantities.iter_mut().flatten().zip(usual_quantities).for_each(|(with, without)| *with -= without);
-        Self { charges, parts: vec![month, main], ledgers, usual: Some(usual), hidden }
+        Self { charges, of_the_fleet, parts: vec![month, main], ledgers, usual: Some(usual), hidden }
     }
 
     fn margin(&self, tariff: &Tariff, priced: &Priced) -> Margin {
@@ -172,13 +183,16 @@ impl<'a> Costing<'a> {
         };
         let errors: Vec<f64> = indices.clone().map(relative_error).collect();
         // The usage may be just under an allowance, so what one more unit costs is found as far off as it may be.
-        let factors: Vec<f64> = errors.iter().map(|error| 1.0 + error + self.hidden.by_chance + self.hidden.unseen + 1e-6).collect();
+        let factors: Vec<f64> =
+            errors.iter().map(|error| 1.0 + error + self.hidden.by_chance + self.hidden.unseen + 1e-6).collect();
         let raised = tariff.price(&self.ledgers, &factors);
         let slope = |it: usize| (raised.amounts[it] - priced.amounts[it]) / (factors[it] - 1.0) / totals[it].max(1e-12);
         let slopes: Vec<f64> = indices.clone().map(slope).collect();
         let error_of = |part: &Metered| {
             let dollars = |of: &dyn Fn(usize, usize) -> f64| -> Vec<f64> {
-                (0..part.estimator.sample.blocks.len()).map(|block| indices.clone().map(|it| of(it, block)).sum()).collect()
+                (0..part.estimator.sample.blocks.len())
+                    .map(|block| indices.clone().map(|it| of(it, block)).sum())
+                    .collect()
             };
             let evenly = part.error(&dollars(&|charge, block| part.quantities[charge][block] * slopes[charge]));
             if self.usual.is_some() || !part.estimator.sample.has_pairs_of_days() {
@@ -186,10 +200,12 @@ impl<'a> Costing<'a> {
             }
             // Under a daily allowance all of the error is on the few days that pass it, and so is less averaged out.
             let residuals: Vec<Vec<f64>> = part.quantities.iter().map(|it| part.estimator.residuals(it)).collect();
-            let slope = |charge: usize, day: usize| tariff.daily_slope(charge, part.quantities[charge][day]).unwrap_or(slopes[charge]);
+            let slope = |charge: usize, day: usize| {
+                tariff.daily_slope(charge, part.quantities[charge][day]).unwrap_or(slopes[charge])
+            };
             evenly.max(part.error(&dollars(&|charge, day| residuals[charge][day] * slope(charge, day))))
         };
-        let variable: f64 = indices.clone().map(|it| slopes[it] * totals[it]).sum();
+        let variable: f64 = (0..self.of_the_fleet).map(|it| slopes[it] * totals[it]).sum();
         let others = [self.error_of_few_months(priced), self.hidden.by_chance * variable];
         let variance: f64 = self.parts.iter().map(error_of).chain(others).map(|error| error * error).sum();
         Margin { by_chance: variance.sqrt(), unseen: self.hidden.unseen * variable }
@@ -229,7 +245,8 @@ impl<'a> Costing<'a> {
             one_off: one_off.map(Money::near),
             margin: Money::near(margin.by_chance + margin.unseen),
             spread: [costs[tenth], costs[costs.len() - 1 - tenth]].map(Money::near),
-            without_free_tier: if lines.iter().all(|it| it.free == 0.0) { total } else { Money::near(gross) }.to_cents(),
+            without_free_tier: if lines.iter().all(|it| it.free == 0.0) { total } else { Money::near(gross) }
+                .to_cents(),
             lines,
         })
     }

@@ -142,12 +142,14 @@ impl Tallies<'_> {
     pub fn visits(&self) -> Option<Visits> {
         let layers = self.layers(|layer| layer.is_users() && matches!(layer.shape, Shape::Visits(..)));
         let begun = |layer: &usize| {
-            self.total(*layer, |it| it.counts.arrived - it.retried) / self.workload.layers[*layer].shape.requests_a_start()
+            self.total(*layer, |it| it.counts.arrived - it.retried)
+                / self.workload.layers[*layer].shape.requests_a_start()
         };
         let cold: f64 = layers.iter().map(|layer| self.total(*layer, |it| it.cold_visits)).sum();
         // The span may end in the middle of a visit.
         let started = layers.iter().map(begun).sum::<f64>().max(cold);
-        let visits = Visits { started: started.round() as u64, cold: cold.round() as u64, cold_share: share(cold, started) };
+        let visits =
+            Visits { started: started.round() as u64, cold: cold.round() as u64, cold_share: share(cold, started) };
         (!layers.is_empty()).then_some(visits)
     }
 
@@ -161,7 +163,9 @@ impl Tallies<'_> {
 
     fn falls_behind(&self, layer: usize) -> bool {
         let (Layer { shape, .. }, plan) = (&self.workload.layers[layer], &self.estimator.sample.plan);
-        let (Shape::FanOut(fan_out), false) = (shape, plan.is_from_rest() || self.workload.has_one_off()) else { return false };
+        let (Shape::FanOut(fan_out), false) = (shape, plan.is_from_rest() || self.workload.has_one_off()) else {
+            return false;
+        };
         let (added, done) = (shape.mean_per_second(), self.each(&[layer], |it| it.counts.served));
         let dropped = self.total(layer, |it| it.missed) / self.laps;
         let most_done = self.estimator.total_of(&done) + self.estimator.margin_of(&done).unwrap_or_default();
@@ -210,7 +214,8 @@ impl Tallies<'_> {
     pub fn backlog(&self, bill: &Bill) -> Option<Backlog> {
         let backlogs: Vec<Drained> = (0..self.workload.layers.len()).filter_map(|layer| self.drained(layer)).collect();
         let took = backlogs.iter().map(|it| it.took).max()?;
-        let (items, done): (u64, u64) = (backlogs.iter().map(|it| it.items).sum(), backlogs.iter().map(|it| it.done).sum());
+        let (items, done): (u64, u64) =
+            (backlogs.iter().map(|it| it.items).sum(), backlogs.iter().map(|it| it.done).sum());
         let finish = backlogs.iter().try_fold(Time::ZERO, |latest, it| Some(latest.max(it.finish()?)));
         let priced_items = if finish.is_some() && self.estimator.sample.is_projected() { items } else { done };
         let cost = (bill.one_off.unwrap_or(bill.span).0 * Decimal::from(1_000_000)).checked_div(priced_items.into());

@@ -13,7 +13,7 @@ pub use charts::{Charts, MOST_CHARTED_EVENTS};
 pub use figures::{Background, Backlog, Latency, LayerReport, Requests, Visits};
 pub use margins::Margins;
 pub use round::{Round, chart_plan, play};
-pub use runner::{History, Precision, Runner, Stage};
+pub use runner::{History, Precision, Runner, Stage, likely_events};
 use serde::{Deserialize, Serialize};
 
 use self::costing::Costing;
@@ -131,11 +131,14 @@ impl Report {
     pub fn new(setup: &Setup, target: &Target, round: &Round) -> Result<Self, Problem> {
         let (Setup { workload, platform, terms, .. }, sample) = (setup, &round.main);
         let estimator = Estimator::new(sample);
-        let laps = if terms.coverage == Coverage::Month { workload.span.as_seconds() / estimator.seconds() } else { 1.0 };
+        let laps =
+            if terms.coverage == Coverage::Month { workload.span.as_seconds() / estimator.seconds() } else { 1.0 };
         let tallies = Tallies { estimator, workload, laps };
-        let (estimator, all, of_users) = (&tallies.estimator, tallies.layers(|_| true), tallies.layers(Layer::is_users));
+        let (estimator, all, of_users) =
+            (&tallies.estimator, tallies.layers(|_| true), tallies.layers(Layer::is_users));
         let bill_under = |platform: &Platform| Costing::new(setup, platform, round).bill(terms, workload.span);
-        let named = |(name, platform): (&str, Platform)| Ok(NamedBill { name: name.into(), bill: bill_under(&platform)? });
+        let named =
+            |(name, platform): (&str, Platform)| Ok(NamedBill { name: name.into(), bill: bill_under(&platform)? });
         let (bill, requests, users) = (bill_under(platform)?, tallies.requests(&all), tallies.requests(&of_users));
         let layer_report = |layer: &usize| LayerReport {
             name: workload.layers[*layer].name.clone(),
@@ -218,7 +221,8 @@ impl Report {
 
 impl Instances {
     fn of(platform: &Platform, Tallies { estimator, laps, .. }: &Tallies) -> Self {
-        let count = |count: fn(&crate::sim::Usage) -> u64| (laps * estimator.total(&|it| count(it) as f64)).round() as u64;
+        let count =
+            |count: fn(&crate::sim::Usage) -> u64| (laps * estimator.total(&|it| count(it) as f64)).round() as u64;
         Self {
             mean_alive: estimator.mean_count(&|usage| usage.alive),
             mean_active: estimator.mean_count(&|usage| usage.active),

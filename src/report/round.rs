@@ -38,7 +38,9 @@ impl Round {
 
     /// The span alone, played once. It begins with nothing running, whatever the traffic.
     pub fn from_rest(setup: &Setup) -> Result<Self, Problem> {
-        let plan = with_planner(setup, &setup.workload, |it| Planner { is_running: false, ..it }.span(it.workload.span, false));
+        let plan = with_planner(setup, &setup.workload, |it| {
+            Planner { is_running: false, ..it }.span(it.workload.span, false)
+        });
         Ok(Self { level: 0, main: play(setup, plan, &|_| {})?, usual: None, is_exact: true })
     }
 }

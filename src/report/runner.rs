@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::round::{Playing, Round};
 use super::{Report, costing};
 use crate::knob::Problem;
+use crate::pricing::Coverage;
 use crate::scenario::{Setup, Target};
+use crate::sim::EVENTS_A_REQUEST;
+use crate::units::Time;
 
 /// The events that each round may spend. The last is only for a bill that is still [`WIDE`].
 const BUDGETS: [f64; 4] = [40e3, 400e3, 3e6, 20e6];
@@ -25,6 +28,19 @@ pub enum Precision {
     Settled,
     /// Every request of the span, with the scenario's own seed.
     Exact,
+}
+
+/// About how many events a study's trial of a setup takes, judged without planning it.
+pub fn likely_events(setup: &Setup, is_exact: bool) -> f64 {
+    /// About what the fewest windows come to, with their lead-ins.
+    const LEAST_PLAYED: Time = Time::minutes(5 * 60);
+    let (events, span) = (setup.workload.expected_requests() * EVENTS_A_REQUEST, setup.workload.span);
+    let sampled = match setup.terms.coverage {
+        _ if is_exact => events,
+        Coverage::Month => events * LEAST_PLAYED.per(span),
+        _ => events * LEAST_PLAYED.per(span).min(1.0),
+    };
+    sampled.max(BUDGETS[1])
 }
 
 /// What has been played for one setup. It holds whatever the prices and the target are.
@@ -63,7 +79,7 @@ impl Runner {
     /// Runners with the same key can share a history.
     pub fn key(&self) -> String {
         let (setup, is_exact) = (&self.setup, self.precision == Precision::Exact);
-        let is_long_run = setup.terms.coverage == crate::pricing::Coverage::Month && !is_exact;
+        let is_long_run = setup.terms.coverage == Coverage::Month && !is_exact;
         let fingerprint = if is_long_run { &setup.long_run_fingerprint } else { &setup.fingerprint };
         format!("{fingerprint};{:?};{is_exact};{}", setup.terms.coverage, self.draws)
     }
@@ -81,7 +97,12 @@ impl Runner {
         if self.history.rounds.is_empty() && self.history.playing.is_none() {
             self.history.playing = Some(self.plan(0));
         }
-        self.history.playing.as_ref().filter(|_| self.seen == self.history.rounds.len()).map_or([0.0; 2], Playing::work)
+        self.history.playing.as_ref().filter(|_| self.must_play()).map_or([0.0; 2], Playing::work)
+    }
+
+    /// Whether the next step takes simulation, and is not in the history already.
+    pub fn must_play(&self) -> bool {
+        self.seen == self.history.rounds.len()
     }
 
     fn plan(&self, level: usize) -> Playing {
@@ -92,7 +113,7 @@ impl Runner {
     /// Plays up to `events` events.
     pub fn advance(&mut self, events: u32) -> Result<Stage, Problem> {
         self.work();
-        if self.seen == self.history.rounds.len() {
+        if self.must_play() {
             let Some(playing) = self.history.playing.take() else { return Ok(Stage::Settled) };
             match playing.advance(&self.setup, events)? {
                 Ok(round) => self.history.rounds.push(round),

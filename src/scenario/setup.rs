@@ -159,10 +159,7 @@ fn read_layers<'a>(root: &Section<'a>, names: &[String]) -> Result<Vec<(Layer, S
         section.check_keys(&[kind.knobs(), &[Requests::KNOBS], &of_backends].concat(), &["name", "shape"])?;
         section.add_to_fingerprint("shape", &layer["shape"]);
         let (shape, requests) = (kind.read(&section)?, Requests::read_knobs(&section)?);
-        Ok((
-            Layer { name: name.clone(), shape, requests, starts: None },
-            section,
-        ))
+        Ok((Layer { name: name.clone(), shape, requests, starts: None }, section))
     };
     layers.iter().zip(names).enumerate().map(read).collect()
 }

@@ -49,10 +49,12 @@ pub struct View {
     /// In whole milliseconds.
     pub zoom: Option<(Time, Time)>,
     pub embed: Option<Embed>,
+    /// Every request of the span is played.
+    pub exact: bool,
 }
 
 impl View {
-    /// Takes a whole link or its fragment. No result depends on the view, so a part that is not understood is skipped.
+    /// Takes a whole link or its fragment. A part that is not understood is skipped.
     pub fn of_link(link: &str) -> Self {
         let parts = fragment_of(link).split('&').skip(1);
         let parts: Vec<_> = parts.map(|part| part.split_once('=').unwrap_or((part, ""))).collect();
@@ -72,7 +74,8 @@ impl View {
                 theme: theme.unwrap_or(Theme::Auto),
             }
         });
-        Self { tab: all("tab").next(), zoom: all("zoom").find_map(|text| read_zoom(&text)), embed }
+        let (zoom, exact) = (all("zoom").find_map(|text| read_zoom(&text)), all("exact").any(|text| text == "1"));
+        Self { tab: all("tab").next(), zoom, embed, exact }
     }
 }
 
@@ -91,6 +94,9 @@ impl fmt::Display for View {
         }
         if let Some((from, to)) = self.zoom {
             write!(out, "&zoom={}-{}ms", from.0 / Time::MILLISECOND.0, to.0 / Time::MILLISECOND.0)?;
+        }
+        if self.exact {
+            write!(out, "&exact=1")?;
         }
         let Some(Embed { panels, knobs, theme }) = &self.embed else { return Ok(()) };
         write!(out, "&embed={}", panels.iter().map(|panel| panel.name()).collect::<Vec<_>>().join(","))?;

@@ -219,7 +219,8 @@ impl Recorder {
         series.peak_alive.push(fleet.census.peak_alive.into());
         series.peak_active.push(fleet.census.peak_active.into());
         fleet.census.reset_peaks();
-        let [p50, p99, max] = self.latency.close_bucket(weight).map_or([f64::NAN; 3], |times| times.map(Time::as_millis));
+        let [p50, p99, max] =
+            self.latency.close_bucket(weight).map_or([f64::NAN; 3], |times| times.map(Time::as_millis));
         series.p50_ms.push(p50);
         series.p99_ms.push(p99);
         series.max_ms.push(max);

@@ -218,7 +218,8 @@ impl Case<'_> {
              where the platform does not see a queue, so it starts other instances late."
         );
         let titles = ["An instance accepts more than the app can run", "Match concurrency to the workers"];
-        self.suspect(TOO_FEW_WORKERS, titles, why, vec![(path.into(), json!(workers))]).filter(|_| accepted > 2 * workers)
+        self.suspect(TOO_FEW_WORKERS, titles, why, vec![(path.into(), json!(workers))])
+            .filter(|_| accepted > 2 * workers)
     }
 
     /// Every other value of the platform's own knobs that the search would try.
@@ -269,11 +270,7 @@ fn measured(tip: Tip, before: &Report, after: &Report, percentile: &str) -> Opti
         if change.abs() > 0.05 { format!(", and the {percentile} goes from {from} to {to}") } else { String::new() };
     let drops_more = after.runs.error_share > before.runs.error_share + after.margins.error_share && !after.target.met;
     let helps = saves && keeps_up && !drops_more || speeds_up && !before.target.met && tip.id != OTHER_VALUE;
-    (helps || tip.id == TOO_FEW_WORKERS).then(|| Tip {
-        effect: format!("{money}{latency}."),
-        saving,
-        ..tip
-    })
+    (helps || tip.id == TOO_FEW_WORKERS).then(|| Tip { effect: format!("{money}{latency}."), saving, ..tip })
 }
 
 pub async fn advise(lab: &impl Lab, document: &Document, option: Option<&str>) -> Result<Advice, Problem> {

@@ -71,7 +71,9 @@ impl Observed {
         let figures = [
             figure(HOURS, self.instance_hours_a_day, 0.001, |it| (it.instances.mean_billed * 24.0, 0.0)),
             figure(COST, self.cost.map(f64::from), 0.01, |it| (it.bill.shown_total().into(), it.bill.margin.into())),
-            figure("Cold requests", self.cold_share.map(|share| share.0), 0.0002, |it| (it.runs.cold_share, it.margins.cold_share)),
+            figure("Cold requests", self.cold_share.map(|share| share.0), 0.0002, |it| {
+                (it.runs.cold_share, it.margins.cold_share)
+            }),
         ];
         figures.into_iter().flatten().collect()
     }

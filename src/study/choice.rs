@@ -56,7 +56,8 @@ pub(super) fn costs_more(other: &Report, report: &Report, slack: f64) -> bool {
 
 /// The best of the options that `qualifies`, with their margins taken `slack` times.
 pub(super) fn best_of(options: &[Report], qualifies: &dyn Fn(&Report) -> bool, slack: f64) -> Option<usize> {
-    let mut left: Vec<usize> = (0..options.len()).filter(|it| !options[*it].is_baseline && qualifies(&options[*it])).collect();
+    let mut left: Vec<usize> =
+        (0..options.len()).filter(|it| !options[*it].is_baseline && qualifies(&options[*it])).collect();
     let lowest = |left: &[usize], figure: &dyn Fn(&Report) -> f64| {
         left.iter().map(|it| &options[*it]).min_by(|a, b| figure(a).total_cmp(&figure(b)))
     };
@@ -75,19 +76,19 @@ pub(super) fn winner(options: &[Report]) -> Option<usize> {
 }
 
 /// The winner or, where there is none, the option whose worst miss is the least. `options` is not empty.
-pub(super) fn closest(options: &[Report]) -> usize {
+pub(super) fn closest(options: &[Report], slack: f64) -> usize {
     let by_miss = sort::order(options.len(), &|a, b| {
         let (a, b) = (&options[a], &options[b]);
         let worst = a.target.misses.first().zip(b.target.misses.first());
         let by_miss = worst.map_or(b.target.met.cmp(&a.target.met), |(a, b)| a.compare(b));
         a.is_baseline.cmp(&b.is_baseline).then(by_miss).then(a.cost().total_cmp(&b.cost()))
     });
-    winner(options).unwrap_or(by_miss[0])
+    best_of(options, &|report| report.target.met, slack).unwrap_or(by_miss[0])
 }
 
 /// An option that chance could as well have made the winner, or the winner itself if chance let it meet the target.
 pub(super) fn rival(options: &[Report]) -> Option<usize> {
-    let (own, best) = (winner(options), closest(options));
+    let (own, best) = (winner(options), closest(options, 1.0));
     if !options[best].target.is_clear {
         return Some(best);
     }

@@ -100,7 +100,10 @@ impl Subject {
     pub async fn answer(&self, lab: &impl Lab) -> Result<Answer, Problem> {
         let tried = self.run(lab, &self.variants, Precision::Settled).await?;
         let report = |(index, tried): (usize, Tried)| {
-            tried.map_err(|message| Problem { option: Some((index, self.variants[index].name.clone())), ..Problem::new("", message) })
+            tried.map_err(|message| Problem {
+                option: Some((index, self.variants[index].name.clone())),
+                ..Problem::new("", message)
+            })
         };
         Ok(Answer::new(&self.scenario.target, tried.into_iter().enumerate().map(report).collect::<Result<_, _>>()?))
     }

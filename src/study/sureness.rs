@@ -80,7 +80,12 @@ struct Inquiry<'a, L> {
 
 impl<L: Lab> Inquiry<'_, L> {
     /// The options that rest on the assumption are run again with it at `value`.
-    async fn reports_at(&self, assumption: &Assumption, value: &Value, precision: Precision) -> Result<Vec<Report>, Problem> {
+    async fn reports_at(
+        &self,
+        assumption: &Assumption,
+        value: &Value,
+        precision: Precision,
+    ) -> Result<Vec<Report>, Problem> {
         let mut reports = self.answer.options.clone();
         let touched: Vec<usize> = (0..reports.len()).filter(|it| self.assumptions[*it].contains(assumption)).collect();
         let changed = |option: &usize| self.subject.variants[*option].and(&assumption.field.path, value.clone());
@@ -106,9 +111,11 @@ impl<L: Lab> Inquiry<'_, L> {
         let (leader, knob) = (self.answer.verdict.closest, assumption.field.knob);
         let (now, then) = (&self.answer.options[leader], &reports[leader]);
         let is_notable = |now: f64, then: f64| (then - now).abs() > NOTABLE_CHANGE * now;
-        let cost_moves = is_notable(now.cost(), then.cost()) && (costs_more(now, then, 1.0) || costs_more(then, now, 1.0));
+        let cost_moves =
+            is_notable(now.cost(), then.cost()) && (costs_more(now, then, 1.0) || costs_more(then, now, 1.0));
         let [before, after] = [now, then].map(|it| it.runs.latency_ms);
-        let latency_moves = is_notable(before, after) && (after - before).abs() > now.margins.latency_ms + then.margins.latency_ms;
+        let latency_moves =
+            is_notable(before, after) && (after - before).abs() > now.margins.latency_ms + then.margins.latency_ms;
         let cost = cost_moves.then(|| format!("costs {}", super::verdict::cost(then)));
         let percentile = self.answer.verdict.target.latency[0].name();
         let latency = latency_moves.then(|| format!("has a {percentile} of {}", spelled_ms(after)));
@@ -140,8 +147,9 @@ impl<L: Lab> Inquiry<'_, L> {
                     Some(_) => " or less",
                     None => "",
                 };
-                let then =
-                    other.map_or("no option meets the target".into(), |it| format!("“{}” wins", self.answer.options[it].name));
+                let then = other.map_or("no option meets the target".into(), |it| {
+                    format!("“{}” wins", self.answer.options[it].name)
+                });
                 let (holds_at, step) = (knob.spelled(holds_at), knob.spelled(step));
                 return Ok(Some(format!("It holds while “{}” is {holds_at}{side}; at {step}, {then}.", knob.label)));
             }

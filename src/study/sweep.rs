@@ -142,7 +142,8 @@ fn axis(document: &Document, path: &str, bounds: &Bounds) -> Result<(Axis, &'sta
     let [from, to] = [&low, &high].map(|(_, text)| knob.spelled(&json!(text)));
     Problem::refuse_if(low.0 >= high.0, "", format!("a sweep must rise, but this goes from {from} to {to}"))?;
     if *bounds != Bounds::default() && knob.only.is_empty() {
-        values = knob.round_values_between(low.0.max(high.0 / 1e9), high.0).iter().filter_map(|it| measured(it)).collect();
+        values =
+            knob.round_values_between(low.0.max(high.0 / 1e9), high.0).iter().filter_map(|it| measured(it)).collect();
     }
     let written = field.value(document.seen_by(scope).get(path));
     let current = knob.magnitude(&written);
@@ -209,13 +210,15 @@ impl Sweep {
         // The scenario's own point has the figures of its table.
         let precision = if document == subject.document { Precision::Settled } else { precision };
         let comparison = Scenario::read(&document).map_or(subject.scenario.comparison, |it| it.comparison);
-        let variants = Some(document.variants()?).filter(|it| !it.is_empty()).unwrap_or_else(|| vec![Variant::default()]);
+        let variants =
+            Some(document.variants()?).filter(|it| !it.is_empty()).unwrap_or_else(|| vec![Variant::default()]);
         Ok(variants.iter().map(|variant| Trial::new(&document, variant, comparison, precision)).collect())
     }
 
     /// Rough figures will do where they leave no doubt of the winner.
     async fn measure(&mut self, lab: &impl Lab, subject: &Subject, places: &[Vec<Stop>]) -> Result<(), Problem> {
-        let trials = places.iter().map(|at| self.trials(subject, at, Precision::Rough)).collect::<Result<Vec<_>, _>>()?;
+        let trials =
+            places.iter().map(|at| self.trials(subject, at, Precision::Rough)).collect::<Result<Vec<_>, _>>()?;
         let tried = lab.run(trials.concat()).await?;
         for (at, tried) in places.iter().zip(tried.chunks(self.options.len())) {
             let (mut point, is_in_doubt) = Point::of(at, tried);
@@ -253,14 +256,17 @@ impl Sweep {
             (_, None) => "no option meets the target".into(),
             (None, Some(new)) => format!("{} meets the target", self.name(new)),
             (Some(old), Some(new)) => {
-                let (loser, winner, [old, new]) = (after.options[old], after.options[new]?, [old, new].map(|it| self.name(it)));
+                let (loser, winner, [old, new]) =
+                    (after.options[old], after.options[new]?, [old, new].map(|it| self.name(it)));
                 match loser {
                     None => format!("{old} cannot run, and {new} is the choice"),
                     Some(loser) if !loser.met => format!("{old} misses the target, and {new} is the choice"),
                     Some(loser) if loser.ways_to_stay_warm > 0 && winner.ways_to_stay_warm == 0 => {
                         format!("{new} is enough, and {old} buys nothing")
                     }
-                    Some(loser) if winner.cost < loser.cost => format!("{new} costs less than {old}, and is the choice"),
+                    Some(loser) if winner.cost < loser.cost => {
+                        format!("{new} costs less than {old}, and is the choice")
+                    }
                     Some(_) => format!("{new} costs about as little as {old}, and is the choice"),
                 }
             }
@@ -279,7 +285,9 @@ impl Sweep {
         };
         let all: Vec<&Point> = self.points.iter().collect();
         let opening = runnable.first().map(|first| {
-            let outcome = first.winner.map_or("no option meets the target".into(), |it| format!("{} is the choice", self.name(it)));
+            let outcome = first
+                .winner
+                .map_or("no option meets the target".into(), |it| format!("{} is the choice", self.name(it)));
             match self.break_evens.is_empty() {
                 true => format!("At every value tried {}, {outcome}.", range(&runnable)),
                 false => format!("Of the values tried {}, at first {outcome}.", range(&runnable)),
@@ -290,7 +298,8 @@ impl Sweep {
             runs.filter_map(move |run| Some((range(run), run[0].refusals[option].clone()?)))
         };
         let mut refused: Vec<((String, String), Vec<String>)> = Vec::new();
-        for (option, refusal) in (0..self.options.len()).flat_map(|option| refusals(option).map(move |it| (option, it))) {
+        for (option, refusal) in (0..self.options.len()).flat_map(|option| refusals(option).map(move |it| (option, it)))
+        {
             match refused.iter_mut().find(|(known, _)| *known == refusal) {
                 Some((_, names)) => names.push(self.name(option)),
                 None => refused.push((refusal, vec![self.name(option)])),
@@ -314,7 +323,11 @@ pub async fn sweep(
     show: impl Fn(&Sweep),
 ) -> Result<Sweep, Problem> {
     let subject = Subject::of(document)?;
-    let full = paths.iter().zip([bounds].into_iter().chain(std::iter::repeat(&Bounds::default()))).map(|(path, bounds)| axis(document, path, bounds)).collect::<Result<Vec<_>, _>>()?;
+    let full = paths
+        .iter()
+        .zip([bounds].into_iter().chain(std::iter::repeat(&Bounds::default())))
+        .map(|(path, bounds)| axis(document, path, bounds))
+        .collect::<Result<Vec<_>, _>>()?;
     let count = if paths.len() == 1 { POINTS_ON_A_LINE } else { POINTS_ON_A_MAP_SIDE };
     let axes: Vec<Axis> = full.iter().map(|(axis, _)| Axis { stops: axis.thinned(count), ..axis.clone() }).collect();
     let grid: Vec<Vec<Stop>> = match &axes[..] {
@@ -333,7 +346,8 @@ pub async fn sweep(
         show(&sweep);
     }
     if let [(only, knob)] = &full[..] {
-        while let Some(stop) = sweep.undecided(&only.stops, knob).filter(|_| sweep.points.len() < 2 * POINTS_ON_A_LINE) {
+        while let Some(stop) = sweep.undecided(&only.stops, knob).filter(|_| sweep.points.len() < 2 * POINTS_ON_A_LINE)
+        {
             sweep.measure(lab, &subject, &[vec![stop]]).await?;
             sweep.points.sort_by(|a, b| a.at[0].magnitude.total_cmp(&b.at[0].magnitude));
         }

@@ -84,7 +84,17 @@ fn goal(best: &Report, target: &Target) -> String {
 impl Verdict {
     /// `options` is not empty.
     pub fn new(target: &Target, options: &[Report]) -> Self {
-        let closest = closest(options);
+        Self::with_slack(target, options, 1.0)
+    }
+
+    /// Takes first figures at their word. Their margins would make ties that the settled ones are about to undo.
+    pub fn provisional(target: &Target, options: &[Report]) -> Self {
+        Self::with_slack(target, options, 0.0)
+    }
+
+    /// The margins count `slack` times.
+    fn with_slack(target: &Target, options: &[Report], slack: f64) -> Self {
+        let closest = closest(options, slack);
         let (best, limit) = (&options[closest], target.latency[0]);
         let is_other = |(index, it): &(usize, &Report)| *index != closest && !it.is_baseline;
         let others: Vec<&Report> = options.iter().enumerate().filter(is_other).map(|(_, it)| it).collect();
@@ -92,29 +102,41 @@ impl Verdict {
         let is_only_background = !best.has_users() && best.background.is_some();
         let (finding, (headline, detail)) = if !is_only_background && (best.runs.requests as f64) < needed {
             let seen = grouped(best.runs.requests as f64);
-            let headline = format!("Too few requests to tell: the {} needs {needed}, and there were {seen}.", limit.name());
-            (Finding::TooFewRequests, (headline, format!("On these requests “{}” leads, at {}.", best.name, cost(best))))
+            let headline =
+                format!("Too few requests to tell: the {} needs {needed}, and there were {seen}.", limit.name());
+            (
+                Finding::TooFewRequests,
+                (headline, format!("On these requests “{}” leads, at {}.", best.name, cost(best))),
+            )
         } else if best.target.met {
-            (Finding::Met, praise(best, options, &others, target))
+            (Finding::Met, praise(best, options, &others, target, slack))
         } else if others.is_empty() {
             let headline = format!("This setup misses {goal}: {}.", reason(best));
             (Finding::NoneMeets, (headline, format!("It costs {}.", cost_and_spread(best))))
         } else {
-            let headline = format!("No option meets {goal}. “{}” comes closest, at {}.", best.name, cost_and_spread(best));
+            let headline =
+                format!("No option meets {goal}. “{}” comes closest, at {}.", best.name, cost_and_spread(best));
             (Finding::NoneMeets, (headline, format!("It misses because {}.", reason(best))))
         };
         let winner = (finding == Finding::Met).then_some(closest);
-        let doubt = rival(options).filter(|_| finding != Finding::TooFewRequests).map(|rival| match &options[rival] {
-            edgy if !edgy.target.is_clear => {
-                format!("Too close to call: “{}”, at {}, is on the edge of {goal}.", edgy.name, cost(edgy))
+        let doubt = rival(options).filter(|_| finding != Finding::TooFewRequests && slack > 0.0).map(|rival| {
+            match &options[rival] {
+                edgy if !edgy.target.is_clear => {
+                    format!("Too close to call: “{}”, at {}, is on the edge of {goal}.", edgy.name, cost(edgy))
+                }
+                rival => format!(
+                    "Too close to call: “{}” and “{}” both meet {goal}, for {}.",
+                    best.name,
+                    rival.name,
+                    cost(best)
+                ),
             }
-            rival => format!("Too close to call: “{}” and “{}” both meet {goal}, for {}.", best.name, rival.name, cost(best)),
         });
         let too_close = doubt.is_some();
         let (headline, detail) = doubt.map_or((headline.clone(), detail), |doubt| (doubt, headline));
         let why_lost = |(index, it): (usize, &Report)| match it.target.met {
             false => Some(format!("Misses: {}", reason(it))),
-            true if it.is_baseline || index == closest || costs_more(it, best, 1.0) => None,
+            true if it.is_baseline || index == closest || costs_more(it, best, slack) => None,
             true => Some(format!("Costs the same, but {}", tie_break(best, it, target))),
         };
         Self {
@@ -131,10 +153,11 @@ impl Verdict {
 }
 
 /// The saving is on the first option, which is the setup of today where there is one, or else on the next cheapest.
-fn praise(winner: &Report, options: &[Report], others: &[&Report], target: &Target) -> (String, String) {
+fn praise(winner: &Report, options: &[Report], others: &[&Report], target: &Target, slack: f64) -> (String, String) {
     let (name, price, goal) = (&winner.name, cost_and_spread(winner), goal(winner, target));
-    let cheapest = |test: &dyn Fn(&Report) -> bool| others.iter().copied().filter(|it| test(it)).min_by_key(|it| it.bill.total());
-    let is_dearer = |other: &Report| other.target.met && !other.is_baseline && costs_more(other, winner, 1.0);
+    let cheapest =
+        |test: &dyn Fn(&Report) -> bool| others.iter().copied().filter(|it| test(it)).min_by_key(|it| it.bill.total());
+    let is_dearer = |other: &Report| other.target.met && !other.is_baseline && costs_more(other, winner, slack);
     let saving = |other: &Report| other.bill.shown_total() - winner.bill.shown_total();
     let tied = cheapest(&|other| other.target.met && !is_dearer(other));
     let headline = match (options.iter().find(|it| it.is_baseline), options.first().filter(|it| is_dearer(it))) {
@@ -145,7 +168,9 @@ fn praise(winner: &Report, options: &[Report], others: &[&Report], target: &Targ
         }
         _ if others.is_empty() => format!("This setup meets {goal} for {price}."),
         (_, first) => match first.or(cheapest(&is_dearer)) {
-            Some(dearer) => format!("Choose “{name}”: it meets {goal} for {price}, {} less than “{}”.", saving(dearer), dearer.name),
+            Some(dearer) => {
+                format!("Choose “{name}”: it meets {goal} for {price}, {} less than “{}”.", saving(dearer), dearer.name)
+            }
             None if tied.is_some() => format!("Choose “{name}”: it meets {goal} for {price}."),
             None => format!("Choose “{name}”: it alone meets {goal}, for {price}."),
         },

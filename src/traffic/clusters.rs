@@ -74,19 +74,7 @@ impl Clusters {
     pub fn new(pattern: Pattern, mut starts: Starts, key: StreamKey) -> Self {
         let ((next_start, slice), due, open, vacant) = (starts.next(), BinaryHeap::new(), Vec::new(), Vec::new());
         let skipped_to = Time::ZERO;
-        Self {
-            pattern,
-            starts,
-            next_start,
-            key,
-            slice,
-            started_in_slice: 0,
-            due,
-            open,
-            vacant,
-            skipped_to,
-            started: 0,
-        }
+        Self { pattern, starts, next_start, key, slice, started_in_slice: 0, due, open, vacant, skipped_to, started: 0 }
     }
 
     /// The next request, unless it falls at or after `span`.

@@ -17,7 +17,8 @@ pub fn outline(shape: &Shape, starts: Option<&Moments>, work: Time, span: Time, 
         (Shape::Times(times), _) => times.at.0.iter().for_each(|&at| outline.add(at, at + Time(1), &|_| 1.0)),
         (Shape::Bursts(Bursts { size, length, .. }), Some(starts)) => {
             for &start in starts.0.iter() {
-                outline.add(start, start + *length, &|at| f64::from(*size) * Bursts::sent_by((at - start).per(*length)));
+                outline
+                    .add(start, start + *length, &|at| f64::from(*size) * Bursts::sent_by((at - start).per(*length)));
             }
         }
         _ => {
@@ -68,7 +69,13 @@ impl Outline {
 ///
 /// The numbers of bursts are evenly spaced quantiles of their Poisson distribution, in random order. So quiet and
 /// busy stretches are as common as they are in the long run.
-pub fn burst_starts(bursts: &Bursts, count: usize, length: Time, block: Time, key: StreamKey) -> Option<Vec<Vec<Time>>> {
+pub fn burst_starts(
+    bursts: &Bursts,
+    count: usize,
+    length: Time,
+    block: Time,
+    key: StreamKey,
+) -> Option<Vec<Vec<Time>>> {
     let expected_in = |time: Time| bursts.rate.per_second() * time.as_seconds();
     if expected_in(block) > MOST_A_BLOCK {
         return None;

@@ -111,7 +111,13 @@ pub(super) fn charges(used: &InUse, workload: &Workload, usage: &Usage, services
     operations.into_iter().filter(|_| bills_operations).chain([Charge::shared(storage, stored(Time::DAY))]).collect()
 }
 
-pub(super) fn report(used: &InUse, workload: &Workload, estimator: &Estimator, laps: f64, services: &Services) -> DatastoreReport {
+pub(super) fn report(
+    used: &InUse,
+    workload: &Workload,
+    estimator: &Estimator,
+    laps: f64,
+    services: &Services,
+) -> DatastoreReport {
     let total = |kind| laps * estimator.total(&|usage| billed(used, workload, usage, rules(used, services), kind));
     DatastoreReport {
         reads: total(|it| it.reads),

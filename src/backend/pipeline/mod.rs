@@ -141,8 +141,7 @@ pub(super) fn start(used: &InUse, workload: &Workload) -> Box<dyn Backend> {
 
 pub(super) fn charges(used: &InUse, workload: &Workload, usage: &Usage) -> Vec<Charge> {
     let (pipeline, mode) = (&used.settings, used.settings.mode.name());
-    let (event_bytes, worker_hours) =
-        (pipeline.event_size.0 as f64, usage.backend_total(total::PAID_MINUTES) / 60.0);
+    let (event_bytes, worker_hours) = (pipeline.event_size.0 as f64, usage.backend_total(total::PAID_MINUTES) / 60.0);
     let published_gib = |layer: usize| match used.layers[layer].events {
         0.0 => 0.0,
         events => (events * event_bytes).max(LEAST_PUBLISH_BYTES * events.min(1.0)) / Size::GIB.0 as f64,

@@ -48,11 +48,12 @@ pub fn open_in(state: State) {
     let view = View::of_link(&fragment);
     state.tab.set(Tab::ALL.into_iter().find(|tab| view.tab.as_deref() == Some(tab.name())).unwrap_or_default());
     state.zoom.set(view.zoom);
+    state.is_exact.set(view.exact);
 }
 
 pub fn view_of(state: State) -> View {
     let tab = Some(state.tab.get()).filter(|tab| *tab != Tab::default());
-    View { tab: tab.map(|tab| tab.name().into()), zoom: state.zoom.get(), embed: None }
+    View { tab: tab.map(|tab| tab.name().into()), zoom: state.zoom.get(), embed: None, exact: state.is_exact.get() }
 }
 
 pub fn page() -> String {

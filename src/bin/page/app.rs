@@ -31,7 +31,7 @@ pub fn App() -> impl IntoView {
             Activity::Failed(_) => "error",
             Activity::Running => "running",
             _ if state.studies_running.get() > 0 => "running",
-            Activity::Refining(_) | Activity::Estimated(_) => "estimate",
+            Activity::Settling => "estimate",
             Activity::Done | Activity::Asking(_) | Activity::Cancelled => "done",
         };
         // After the effects that draw, so that "done" means that the result is on screen.

@@ -12,7 +12,7 @@ use crate::import::ImportDialog;
 use crate::results::{Bills, ConfigToPaste, Latency, Why};
 use crate::share::Sharing;
 use crate::state::{Activity, State, Tab};
-use crate::studies::{Explore, FindBest, HowSure, WhyExpensive};
+use crate::studies::{ComparePlatforms, Explore, FindBest, HowSure, WhyExpensive};
 
 /// The header's buttons wait no longer than this for a slow first run.
 const PATIENCE: Time = Time::seconds(1);
@@ -23,11 +23,16 @@ const UNLOADABLE: &str =
 struct Views {
     tools: fn() -> AnyView,
     tab: fn(Tab) -> AnyView,
+    compare_platforms: fn() -> AnyView,
 }
 
 #[wasm_split(rest, fallible, wasm_split_path = leptos::wasm_split)]
 fn rest() -> Result<Views, SplitLoaderError> {
-    Ok(Views { tools: || view! { <ImportDialog /><Sharing /> }.into_any(), tab: any_tab })
+    Ok(Views {
+        tools: || view! { <ImportDialog /><Sharing /> }.into_any(),
+        tab: any_tab,
+        compare_platforms: || view! { <ComparePlatforms /> }.into_any(),
+    })
 }
 
 fn any_tab(tab: Tab) -> AnyView {
@@ -127,6 +132,14 @@ impl Later {
             .into_any(),
         };
         tools.into_any()
+    }
+
+    pub fn compare_platforms(self) -> AnyView {
+        let button = move || match self.0.code.get() {
+            Some(views) => untrack(views.compare_platforms),
+            None => view! { <button disabled>"Compare platforms"</button> }.into_any(),
+        };
+        button.into_any()
     }
 
     pub fn tab(self, tab: Tab) -> AnyView {

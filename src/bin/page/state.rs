@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use tepid::knob::Problem;
-use tepid::report::{Charts, Report, likely_cost};
+use tepid::report::{Charts, likely_events};
 use tepid::scenario::{Document, Published, Scenario, Target, gallery};
 use tepid::sim::Series;
-use tepid::study::Verdict;
+use tepid::study::Answer;
 use tepid::traffic::SpanStart;
 use tepid::units::Time;
 
@@ -75,17 +75,17 @@ pub struct Plan {
     pub span: Time,
     pub start: SpanStart,
     pub target: Target,
-    /// Each option's fingerprint and expected number of requests.
-    pub simulations: Vec<(String, f64)>,
-    /// About how many requests a study plays to try the heaviest option once.
-    pub trial_cost: f64,
+    /// Of each option.
+    pub fingerprints: Vec<String>,
+    /// About how many events a study plays to try the heaviest option once: as usual, and exactly.
+    pub trial_events: [f64; 2],
 }
 
 impl Plan {
     fn of(document: &Document) -> Result<Self, Problem> {
         let Scenario { general, target, published, options, .. } = Scenario::read(document)?;
-        let trial_cost = options.iter().map(likely_cost).fold(0.0, f64::max);
-        let simulations = options.into_iter().map(|it| (it.fingerprint, it.workload.expected_requests())).collect();
+        let trial_events =
+            [false, true].map(|is_exact| options.iter().map(|it| likely_events(it, is_exact)).fold(0.0, f64::max));
         Ok(Self {
             title: general.title,
             notes: general.notes,
@@ -94,18 +94,19 @@ impl Plan {
             span: general.duration,
             start: general.start,
             target,
-            simulations,
-            trial_cost,
+            fingerprints: options.into_iter().map(|option| option.fingerprint).collect(),
+            trial_events,
         })
     }
 }
 
 pub struct Results {
     pub plan: Plan,
-    pub verdict: Verdict,
-    pub reports: Vec<Report>,
+    pub answer: Answer,
+    /// Otherwise these are first figures, and surer ones follow.
+    pub is_settled: bool,
     pub charts: Vec<Charts>,
-    /// For each option that is exact, if zoomed in.
+    /// For each option whose charts are not pieced, if zoomed in.
     pub windows: Vec<Option<Series>>,
 }
 
@@ -120,7 +121,7 @@ impl Results {
 /// How long a run is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Effort {
-    pub requests: f64,
+    pub events: f64,
     pub takes: Time,
 }
 
@@ -129,10 +130,8 @@ pub enum Activity {
     /// The results on screen are those of the scenario.
     Done,
     Running,
-    /// An estimate is on screen, and a better result is on its way.
-    Refining(Effort),
-    /// An estimate is on screen, and the exact run waits for the user's go-ahead.
-    Estimated(Effort),
+    /// First figures are on screen, and the settled ones are on their way.
+    Settling,
     /// A long run waits for the user's go-ahead.
     Asking(Effort),
     Cancelled,
@@ -153,8 +152,8 @@ pub struct State {
     pub activity: RwSignal<Activity>,
     pub progress: RwSignal<f64>,
     pub studies_running: RwSignal<i32>,
-    /// A scenario whose sureness has been checked, with the verdict over more seeds and the first thing that flips it.
-    pub checked: RwSignal<Option<(Document, Verdict, Option<String>)>>,
+    /// Every request of the span is played.
+    pub is_exact: RwSignal<bool>,
 }
 
 impl State {
@@ -171,7 +170,7 @@ impl State {
             activity: RwSignal::new(Activity::Running),
             progress: RwSignal::new(0.0),
             studies_running: RwSignal::new(0),
-            checked: RwSignal::new(None),
+            is_exact: RwSignal::new(false),
         }
     }
 
@@ -193,6 +192,7 @@ impl State {
     pub fn open(self, document: Document) {
         self.broken_link.set(None);
         self.zoom.set(None);
+        self.is_exact.set(false);
         self.edit(|old| *old = document);
     }
 
@@ -210,10 +210,9 @@ impl State {
         focus(&tab.element_id());
     }
 
-    /// Whether the results on screen, exact or estimated, are those of the scenario as it is now.
+    /// Whether the results on screen, settled or not, are those of the scenario as it is now.
     pub fn is_answered(self) -> bool {
-        self.plan.read().is_ok()
-            && matches!(*self.activity.read(), Activity::Done | Activity::Refining(_) | Activity::Estimated(_))
+        self.plan.read().is_ok() && matches!(*self.activity.read(), Activity::Done | Activity::Settling)
     }
 
     pub fn problem(self) -> Option<Problem> {

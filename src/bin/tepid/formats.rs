@@ -37,12 +37,7 @@ impl Formats {
     }
 
     /// `source` is the file or link that the scenario came from.
-    pub fn print(
-        &self,
-        source: &str,
-        (document, scenario): (Document, Scenario),
-        is_exact: bool,
-    ) -> Result<String> {
+    pub fn print(&self, source: &str, (document, scenario): (Document, Scenario), is_exact: bool) -> Result<String> {
         let title = &scenario.general.title;
         let answer = || crate::answer(&document, &scenario, is_exact);
         Ok(match self.csv {

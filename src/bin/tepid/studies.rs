@@ -178,7 +178,12 @@ fn sweep_lines(sweep: &Sweep) -> Vec<String> {
         let row = |point: &Point| {
             let cell = |figures: &Option<tepid::study::sweep::Figures>| match figures {
                 Some(it) => {
-                    format!("{}, {}{}", Money::from(it.cost), spelled_ms(it.latency_ms), if it.met { "" } else { ", misses" })
+                    format!(
+                        "{}, {}{}",
+                        Money::from(it.cost),
+                        spelled_ms(it.latency_ms),
+                        if it.met { "" } else { ", misses" }
+                    )
                 }
                 None => "refused".into(),
             };

@@ -61,7 +61,8 @@ impl<'a> Estimator<'a> {
             return;
         }
         let steps: Vec<f64> = self.shares.iter().zip(&offsets).map(|(share, it)| share * it * gap / variance).collect();
-        let until_zero = self.weights.iter().zip(&steps).filter(|(_, step)| **step < 0.0).map(|(weight, it)| -weight / it);
+        let until_zero =
+            self.weights.iter().zip(&steps).filter(|(_, step)| **step < 0.0).map(|(weight, it)| -weight / it);
         let part = until_zero.fold(1.0, f64::min);
         self.weights.iter_mut().zip(&steps).for_each(|(weight, step)| *weight = (*weight + part * step).max(0.0));
         self.controls.push(Control { feature, values, residuals: offsets, slopes });
@@ -109,7 +110,8 @@ impl<'a> Estimator<'a> {
             let of_block = |(block, &played): (usize, &usize)| {
                 let position = lap * stand_ins.len() + block;
                 let excess = |control: &Control| control.feature.values[position] - control.values[played];
-                let adjustment: f64 = coefficients.iter().zip(&self.controls).map(|(slope, it)| slope * excess(it)).sum();
+                let adjustment: f64 =
+                    coefficients.iter().zip(&self.controls).map(|(slope, it)| slope * excess(it)).sum();
                 (values[played] + adjustment).max(0.0) * projections[lap]
             };
             let blocks: Vec<f64> = stand_ins.iter().enumerate().map(of_block).collect();

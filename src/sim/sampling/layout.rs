@@ -45,7 +45,8 @@ impl Layout {
     /// The fleet depends on the traffic of the last `memory`. In the `long_run`, the one lap stands for all time.
     pub fn new(laps: Vec<Workload>, rules: &Rules, block: Time, memory: Time, long_run: bool) -> Self {
         let (first, blocks_a_lap) = (&laps[0], laps[0].span.per(block).ceil() as usize);
-        let work: Vec<Time> = first.layers.iter().map(|it| first.work_on(it, rules.cpu).0.mean().max(Time(1))).collect();
+        let work: Vec<Time> =
+            first.layers.iter().map(|it| first.work_on(it, rules.cpu).0.mean().max(Time(1))).collect();
         let of_layer = |(index, layer): (usize, &crate::sim::Layer)| {
             let of_lap =
                 |lap: &Workload| outline(&layer.shape, lap.layers[index].starts.as_ref(), work[index], lap.span, block);
@@ -99,7 +100,11 @@ impl Layout {
         features.retain(|feature| feature.mean > 0.0);
         sort_by(&mut features, |a, b| b.weight.total_cmp(&a.weight));
         let scaled = |feature: &Feature| -> Vec<f32> {
-            feature.values.iter().map(|it| ((it / feature.mean * feature.weight / ALIKE).round() * ALIKE) as f32).collect()
+            feature
+                .values
+                .iter()
+                .map(|it| ((it / feature.mean * feature.weight / ALIKE).round() * ALIKE) as f32)
+                .collect()
         };
         let traits = features.iter().map(scaled).filter(|values| values.iter().any(|it| *it != values[0])).collect();
         let events_before = [0.0].into_iter().chain(requests).scan(0.0, |sum, requests| {

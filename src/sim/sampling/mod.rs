@@ -11,6 +11,7 @@ mod sample;
 mod strata;
 
 pub use self::estimator::Estimator;
+pub use self::layout::EVENTS_A_REQUEST;
 pub use self::plan::{Plan, Planner};
 pub use self::sample::Sample;
 use super::run::{Record, Run};

@@ -68,6 +68,7 @@ pub struct Plan {
     pub(super) charted: Option<Time>,
     /// Where a backlog is left unfinished.
     most_events: Option<u64>,
+    is_steady: bool,
     pub block: Time,
     /// Whether the lead-ins are as long as the fleet and its backends remember.
     pub is_settled: bool,
@@ -162,7 +163,8 @@ impl Planner<'_> {
     /// `count` repeats of `span`, with their bursts placed.
     fn laps(&self, count: usize, span: Time, block: Time, round: u32) -> Vec<Workload> {
         let seed = |lap: usize| SEED_STEP * (1 + u64::from(round) * MOST_LAPS as u64 + lap as u64);
-        let mut laps: Vec<_> = (0..count).map(|lap| Workload { seed: seed(lap), span, ..self.workload.clone() }).collect();
+        let mut laps: Vec<_> =
+            (0..count).map(|lap| Workload { seed: seed(lap), span, ..self.workload.clone() }).collect();
         for (index, layer) in self.workload.layers.iter().enumerate() {
             let Shape::Bursts(bursts) = &layer.shape else { continue };
             // Allowances go by the day and by the month, so it is their numbers of bursts that must be typical.
@@ -171,7 +173,8 @@ impl Planner<'_> {
             let (part, key) = (Time(span.0 / parts as i64), laps[0].layer_key(layer));
             let Some(starts) = burst_starts(bursts, count * parts, part, block, key) else { continue };
             for (lap, parts) in laps.iter_mut().zip(starts.chunks(parts)) {
-                let starts = parts.iter().zip(0..).flat_map(|(starts, nth)| starts.iter().map(move |at| part * nth + *at));
+                let starts =
+                    parts.iter().zip(0..).flat_map(|(starts, nth)| starts.iter().map(move |at| part * nth + *at));
                 lap.layers[index].starts = Some(Moments(starts.collect()));
             }
         }
@@ -183,7 +186,9 @@ impl Planner<'_> {
         let (lead_in, is_settled) = self.lead_in(budget);
         let block = self.block_length(budget, lead_in);
         let burst_gaps = self.workload.layers.iter().filter_map(|layer| match &layer.shape {
-            Shape::Bursts(bursts) if bursts.rate.count > 0.0 => Some(Time::from_seconds(1.0 / bursts.rate.per_second())),
+            Shape::Bursts(bursts) if bursts.rate.count > 0.0 => {
+                Some(Time::from_seconds(1.0 / bursts.rate.per_second()))
+            }
             _ => None,
         });
         let mut blocks = (budget / EVENTS_A_BLOCK_LAID_OUT).clamp(BLOCKS_LAID_OUT[0], BLOCKS_LAID_OUT[1]);
@@ -196,7 +201,8 @@ impl Planner<'_> {
         // Dates fall on other days of the span in later years.
         let most_cycles = if cycle == 366 { 1 } else { (LONGEST_LAYOUT_DAYS / cycle).max(1) };
         let span = Time::DAY * (cycle * ((wanted / f64::from(cycle)).ceil() as u32).max(2).min(most_cycles));
-        let shortest = BLOCK_MINUTES.map(Time::minutes).into_iter().find(|it| span.per(*it) <= 2.0 * BLOCKS_LAID_OUT[1]);
+        let shortest =
+            BLOCK_MINUTES.map(Time::minutes).into_iter().find(|it| span.per(*it) <= 2.0 * BLOCKS_LAID_OUT[1]);
         let block = block.max(shortest.unwrap_or(Time::DAY));
         let mut laps = self.laps(1, span, block, round);
         let cron = &mut laps[0].warm.cron;
@@ -240,7 +246,8 @@ impl Planner<'_> {
         let (cycle, days) = (self.cycle_days() as usize, length.per(Time::DAY) as usize);
         // Days at the same place in two turns of the cycle are alike.
         let paired = if self.workload.has_one_off() { 0 } else { days / (2 * cycle) * (2 * cycle) };
-        let pair = |_, day: usize| (day < paired).then_some((day / (2 * cycle) * cycle + day % cycle, day / cycle % 2 == 1));
+        let pair =
+            |_, day: usize| (day < paired).then_some((day / (2 * cycle) * cycle + day % cycle, day / cycle % 2 == 1));
         let laps = vec![Workload { span: length, ..self.workload.clone() }];
         let plan = self.whole(laps, lead_in, Some(budget.max(MOST_LEAD_IN_EVENTS) * 2.0), until_drained, &pair);
         let is_the_span = length == self.workload.span && !(until_drained && self.workload.has_backlog());
@@ -272,12 +279,18 @@ impl Planner<'_> {
         let days = to.per(Time::DAY).ceil() as usize;
         let pick = |index: usize| {
             let (lap, from) = (index / days, Time::DAY * (index % days) as u32);
-            Pick { lap, position: index, block: Block { from, to: (from + Time::DAY).min(to), weight: 1 }, pair: pair(lap, index % days) }
+            Pick {
+                lap,
+                position: index,
+                block: Block { from, to: (from + Time::DAY).min(to), weight: 1 },
+                pair: pair(lap, index % days),
+            }
         };
         let window = Window { from: Time::ZERO, to, lead_in };
         let planned = |lap: usize| PlannedWindow { window, ending, picks: lap * days..(lap + 1) * days };
         let (count, is_compared) = (laps.len(), !drains && laps.len() > 1);
-        let features = is_compared.then(|| Layout::new(laps.clone(), self.rules, Time::DAY, Time::ZERO, false).features);
+        let features =
+            is_compared.then(|| Layout::new(laps.clone(), self.rules, Time::DAY, Time::ZERO, false).features);
         Plan {
             picks: (0..count * days).map(pick).collect(),
             windows: (0..count).map(planned).collect(),
@@ -285,6 +298,7 @@ impl Planner<'_> {
             features: features.into_iter().flatten().filter(|feature| feature.layer.is_some()).collect(),
             charted: None,
             most_events: most_events.map(|events| events as u64),
+            is_steady: true,
             block: Time::DAY,
             is_settled: true,
             has_placed_bursts: false,
@@ -307,7 +321,14 @@ impl Planner<'_> {
     }
 
     /// Two blocks of each stratum. A window that reaches the end of its lap has that `ending`.
-    fn stratified(&self, layout: Layout, mut classes: Vec<Vec<usize>>, lead_in: Time, budget: f64, ending: Ending) -> Plan {
+    fn stratified(
+        &self,
+        layout: Layout,
+        mut classes: Vec<Vec<usize>>,
+        lead_in: Time,
+        budget: f64,
+        ending: Ending,
+    ) -> Plan {
         let (lap_of, span) = (|block: usize| block / layout.blocks_a_lap, layout.laps[0].span);
         let start_of = |block: usize| self.start_for(layout.bounds(block).0, lead_in);
         let cost_of = |block| EVENTS_A_BLOCK + layout.events_in(lap_of(block), start_of(block), layout.bounds(block).1);
@@ -338,7 +359,12 @@ impl Planner<'_> {
                 planned.ending = if to == span { ending } else { Ending::Cut };
             }
             let pair = (strata[pair].halves.len() == 2).then_some((pair, side));
-            picks.push(Pick { lap, position: half.typical, block: Block { from, to, weight: half.members.len() as u32 }, pair });
+            picks.push(Pick {
+                lap,
+                position: half.typical,
+                block: Block { from, to, weight: half.members.len() as u32 },
+                pair,
+            });
             half.members.iter().for_each(|member| stand_ins[*member] = index);
         }
         let of_window = |PlannedWindow { window, picks: range, .. }: &PlannedWindow| {
@@ -352,6 +378,7 @@ impl Planner<'_> {
             features: layout.features,
             charted: None,
             most_events: None,
+            is_steady: layout.traits.is_empty(),
             block: layout.block,
             is_settled: true,
             has_placed_bursts: layout.laps[0].layers.iter().any(|layer| layer.starts.is_some()),
@@ -372,8 +399,9 @@ impl Plan {
         self.laps[0].independent_events()
     }
 
-    pub fn window_count(&self) -> usize {
-        self.windows.len()
+    /// How often the fleet has to find its size anew: in each window, and in each block if the load keeps changing.
+    pub fn fresh_fleets(&self) -> usize {
+        if self.is_steady { self.windows.len() } else { self.picks.len() }
     }
 
     /// Whether it begins with nothing running.

@@ -38,7 +38,8 @@ impl Half {
     fn of(layout: &Layout, members: Vec<usize>) -> Self {
         let centre = moments(layout, &members);
         let distance = |block: &&usize| {
-            let offsets = layout.traits.iter().zip(&centre).map(|(values, (mean, _))| f64::from(values[**block]) - mean);
+            let offsets =
+                layout.traits.iter().zip(&centre).map(|(values, (mean, _))| f64::from(values[**block]) - mean);
             offsets.map(|offset| offset * offset).sum::<f64>().to_bits()
         };
         Self { typical: members.iter().min_by_key(distance).copied().unwrap_or_default(), members }
@@ -65,7 +66,12 @@ impl Stratum {
 }
 
 /// Splits `classes` of blocks, where it helps most, for as long as playing two of each stratum fits in `budget`.
-pub fn stratify(layout: &Layout, classes: Vec<Vec<usize>>, budget: f64, cost_of: &dyn Fn(usize) -> f64) -> Vec<Stratum> {
+pub fn stratify(
+    layout: &Layout,
+    classes: Vec<Vec<usize>>,
+    budget: f64,
+    cost_of: &dyn Fn(usize) -> f64,
+) -> Vec<Stratum> {
     let stratum = |members: Vec<usize>| Stratum::of(layout, members, cost_of);
     let mut strata: Vec<Stratum> = classes.into_iter().filter(|class| !class.is_empty()).map(stratum).collect();
     let least = strata.len() - 1 + (LEAST_STRATA + layout.traits.len()).min(MOST_FORCED_STRATA);

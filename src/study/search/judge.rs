@@ -118,14 +118,23 @@ impl Judge {
     /// `None` for a setup that the platform refuses.
     pub async fn measure(&self, lab: &impl Lab, variants: Vec<Variant>) -> Result<Vec<Option<Candidate>>, Problem> {
         let tried = self.subject.run(lab, &variants, Precision::First).await?;
-        let candidate = |variant, report: Report| {
-            Candidate { variant, first: report.clone(), report, precision: Precision::First, checks: None }
+        let candidate = |variant, report: Report| Candidate {
+            variant,
+            first: report.clone(),
+            report,
+            precision: Precision::First,
+            checks: None,
         };
         Ok(variants.into_iter().zip(tried).map(|(variant, tried)| Some(candidate(variant, tried.ok()?))).collect())
     }
 
     /// Gives the candidates figures of `precision`, where theirs are less sure.
-    pub async fn refine(&self, lab: &impl Lab, mut all: Vec<&mut Candidate>, precision: Precision) -> Result<(), Problem> {
+    pub async fn refine(
+        &self,
+        lab: &impl Lab,
+        mut all: Vec<&mut Candidate>,
+        precision: Precision,
+    ) -> Result<(), Problem> {
         all.retain(|candidate| candidate.precision < precision);
         let variants: Vec<Variant> = all.iter().map(|candidate| candidate.variant.clone()).collect();
         for (candidate, tried) in all.into_iter().zip(self.subject.run(lab, &variants, precision).await?) {
@@ -143,7 +152,10 @@ impl Judge {
             (" at the pessimistic end of the assumptions", pessimistic(&self.subject.document, &candidate.variant)),
             (" on other random traffic", candidate.variant.clone()),
         ];
-        let trial = |((_, variant), draws): (&(_, Variant), u32)| Trial { draws, ..self.subject.trial(variant, Precision::Rough) };
+        let trial = |((_, variant), draws): (&(_, Variant), u32)| Trial {
+            draws,
+            ..self.subject.trial(variant, Precision::Rough)
+        };
         let tried = lab.run(checks.iter().zip(1..).map(trial).collect()).await?;
         let checks = checks.into_iter().zip(tried).filter_map(|((when, _), tried)| Some((when, tried.ok()?)));
         candidate.checks = Some(checks.collect());

@@ -80,7 +80,9 @@ impl<L: Lab> Searcher<'_, L> {
         let leader = self.winner.or(rows.first().copied());
         rows.sort_by(|a, b| self.candidates[*a].report.cost().total_cmp(&self.candidates[*b].report.cost()));
         rows.sort_by_key(|index| Some(*index) != leader);
-        judge.refine(self.lab, leader.map(|it| &mut self.candidates[it]).into_iter().collect(), Precision::Settled).await?;
+        judge
+            .refine(self.lab, leader.map(|it| &mut self.candidates[it]).into_iter().collect(), Precision::Settled)
+            .await?;
         Ok(rows)
     }
 
@@ -134,7 +136,8 @@ impl<L: Lab> Searcher<'_, L> {
             _ => format!("Setup {}", place + 1),
         };
         let option = |(place, row): (usize, &&Candidate)| {
-            let changes = Some(row.report.changes.clone()).filter(|it| !it.is_empty()).unwrap_or("Nothing changed".into());
+            let changes =
+                Some(row.report.changes.clone()).filter(|it| !it.is_empty()).unwrap_or("Nothing changed".into());
             Report { name: name(place), changes, ..row.report.clone() }
         };
         let options: Vec<Report> = rows.iter().enumerate().map(option).collect();
@@ -143,11 +146,16 @@ impl<L: Lab> Searcher<'_, L> {
         if verdict.finding != Finding::TooFewRequests {
             let (headline, checked) = self.conclusion(first);
             (verdict.headline, verdict.detail) = (headline, format!("{}. {checked}", options[0].changes).trim().into());
-            (verdict.finding, verdict.winner) = if is_met { (Finding::Met, Some(0)) } else { (Finding::NoneMeets, None) };
+            (verdict.finding, verdict.winner) =
+                if is_met { (Finding::Met, Some(0)) } else { (Finding::NoneMeets, None) };
         }
         Some(Search {
             answer: Answer { verdict, options },
-            setups: rows.iter().enumerate().map(|(place, row)| Variant { name: name(place), ..row.variant.clone() }).collect(),
+            setups: rows
+                .iter()
+                .enumerate()
+                .map(|(place, row)| Variant { name: name(place), ..row.variant.clone() })
+                .collect(),
             tried: self.candidates.iter().map(|it| (it.report.cost(), it.report.runs.latency_ms)).collect(),
         })
     }
@@ -181,7 +189,9 @@ pub async fn search(
         }
         for (index, space) in spaces.iter().enumerate() {
             let report = |searcher: &Searcher<_>, done: f64| {
-                lab.progress(((pass * spaces.len() + index) as f64 + done.min(1.0)) / (judges.len() * spaces.len()) as f64);
+                lab.progress(
+                    ((pass * spaces.len() + index) as f64 + done.min(1.0)) / (judges.len() * spaces.len()) as f64,
+                );
                 searcher.result(&searcher.frontier()).filter(|_| judge.budget == goal.budget).inspect(&show);
             };
             searcher.explore(space, most, &report).await?;

@@ -31,7 +31,9 @@ pub async fn compare_platforms(lab: &impl Lab, document: &Document) -> Result<Ve
         // One that meets the target only as the assumptions stand is still better than one that never does.
         let meets = searcher.candidates.iter().filter(|it| it.report.target.met && searcher.winner.is_none());
         let cheapest = meets.min_by(|a, b| a.report.cost().total_cmp(&b.report.cost()));
-        let Some(Candidate { variant, .. }) = cheapest.or(searcher.leader().map(|it| &searcher.candidates[it])) else { continue };
+        let Some(Candidate { variant, .. }) = cheapest.or(searcher.leader().map(|it| &searcher.candidates[it])) else {
+            continue;
+        };
         // Naming the platform keeps the option on it when the base moves.
         let start = match kind == own {
             true => without_extras(Variant::new(kind.label(), json!({"platform": document.platform_named(own)}))),

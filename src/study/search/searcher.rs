@@ -53,8 +53,11 @@ impl<'a, L: Lab> Searcher<'a, L> {
 
     /// The winner or, where there is none, the setup that comes closest.
     pub fn leader(&self) -> Option<usize> {
-        let key = |it: &usize| (self.judge.strain_of(&self.candidates[*it]), self.judge.objective(&self.candidates[*it].report));
-        let closest = (0..self.candidates.len()).min_by(|a, b| key(a).0.total_cmp(&key(b).0).then(key(a).1.total_cmp(&key(b).1)));
+        let key = |it: &usize| {
+            (self.judge.strain_of(&self.candidates[*it]), self.judge.objective(&self.candidates[*it].report))
+        };
+        let closest =
+            (0..self.candidates.len()).min_by(|a, b| key(a).0.total_cmp(&key(b).0).then(key(a).1.total_cmp(&key(b).1)));
         self.winner.or(closest)
     }
 
@@ -96,7 +99,8 @@ impl<'a, L: Lab> Searcher<'a, L> {
                 self.contend(index).await?;
             }
         }
-        let score = |index: usize| Score::new(objective(&self.candidates, index), judge.strain_of(&self.candidates[index]));
+        let score =
+            |index: usize| Score::new(objective(&self.candidates, index), judge.strain_of(&self.candidates[index]));
         Ok(positions.into_iter().map(|index| index.map(score)).collect())
     }
 

@@ -85,7 +85,7 @@ pub static CHARTS: [BackendChart; 5] = [
 ];
 
 fn title(frame: &Frame, what: &str) -> String {
-    format!("{}: {what}", frame.results.reports[frame.option].name)
+    format!("{}: {what}", frame.results.answer.options[frame.option].name)
 }
 
 fn level(frame: &Frame, buckets: &Buckets, gauge: &str) -> f64 {

@@ -26,22 +26,26 @@ fn paid_by_free_tier(line: &Line) -> Money {
 }
 
 pub fn rows(results: &Results, option: usize) -> Rows {
-    let row = |line: &Line| vec![line.label.clone(), line.amount.to_string(), paid_by_free_tier(line).to_string()];
-    let lines = results.reports.get(option).into_iter().flat_map(|report| &report.bill.lines);
+    let row = |(line, amount): (&Line, Money)| {
+        vec![line.label.clone(), amount.to_string(), paid_by_free_tier(line).to_string()]
+    };
+    let lines =
+        results.answer.options.get(option).into_iter().flat_map(|it| it.bill.lines.iter().zip(it.bill.shown_amounts()));
     [["Line", "You pay", "The free tier pays"].map(String::from).into()].into_iter().chain(lines.map(row)).collect()
 }
 
 pub fn draw(results: &Results, option: usize, painter: &Painter) {
-    let Some(report) = results.reports.get(option) else { return };
-    let dearest = results.reports.iter().flat_map(|report| &report.bill.lines).map(list_cost).fold(0.01, f64::max);
+    let Some(report) = results.answer.options.get(option) else { return };
+    let dearest =
+        results.answer.options.iter().flat_map(|report| &report.bill.lines).map(list_cost).fold(0.01, f64::max);
     let (scale, colour) = (Scale::linear((0.0, dearest), (0.0, painter.width)), Colour::of_option(option));
     if report.bill.lines.is_empty() {
         painter.text("Nothing is billed", (0.0, 9.0), HPos::Left, Colour::MUTED);
     }
-    for (index, line) in report.bill.lines.iter().enumerate() {
+    for (index, (line, amount)) in report.bill.lines.iter().zip(report.bill.shown_amounts()).enumerate() {
         let top = ROW * index as f64;
         let free = Some(paid_by_free_tier(line)).filter(|free| *free > Money::default());
-        let brief = format!("{}: {}", line.label, line.amount);
+        let brief = format!("{}: {amount}", line.label);
         let whole = free.map(|free| format!("{brief}, after {free} free"));
         let text = whole.filter(|whole| Painter::text_width(whole) <= painter.width).unwrap_or(brief);
         painter.text(&text, (0.0, top + 8.0), HPos::Left, Colour::INK);

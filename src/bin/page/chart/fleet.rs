@@ -44,7 +44,7 @@ fn rate_unit(frame: &Frame) -> (&'static str, f64) {
 
 pub static TRAFFIC: TimeChart = TimeChart {
     title: |frame| {
-        let reports = &frame.results.reports;
+        let reports = &frame.results.answer.options;
         let differs = reports.iter().any(|report| report.requests.arrived != reports[0].requests.arrived);
         format!(
             "Requests {}{}",
@@ -78,7 +78,7 @@ fn lanes<'a>(frame: &'a Frame) -> Option<&'a [Lane]> {
 pub static FLEET: TimeChart = TimeChart {
     title: |frame| {
         let what = if lanes(frame).is_some() { "one lane an instance" } else { "instances" };
-        format!("{}: {what}", frame.results.reports[frame.option].name)
+        format!("{}: {what}", frame.results.answer.options[frame.option].name)
     },
     height: |frame| lanes(frame).map_or(96.0, |lanes| lanes.len().max(1) as f64 * lane_pitch(frame) + 14.0),
     draw: |frame, painter| match lanes(frame) {

@@ -19,7 +19,7 @@ pub fn rows(search: &Search) -> Rows {
 pub fn draw(search: &Search, painter: &Painter) {
     let target = search.answer.verdict.target.latency[0].within_ms;
     let mut frontier: Vec<(f64, f64)> =
-        search.answer.options.iter().map(|it| (it.runs.cost(), it.runs.latency_ms)).collect();
+        search.answer.options.iter().map(|it| (it.cost(), it.runs.latency_ms)).collect();
     let best = frontier[0];
     frontier.sort_by(|a, b| a.0.total_cmp(&b.0));
     // Setups far dearer than the whole frontier would squeeze it against the axis.

@@ -26,7 +26,8 @@ fn ticks(results: &Results) -> Vec<f64> {
     let target = results.plan.target.latency[0].within_ms;
     let bands = || results.charts.iter().flat_map(|charts| &charts.bands);
     // The few fastest requests are not worth a decade of the axis.
-    let medians = results.reports.iter().filter(|report| report.users.served > 0).map(|report| report.latency_ms.p50);
+    let medians =
+        results.answer.options.iter().filter(|report| report.users.served > 0).map(|report| report.latency_ms.p50);
     let low = medians.fold(target, f64::min) / 3.0;
     latency_ticks(low, bands().map(|band| band.to_ms).fold(target, f64::max))
 }
@@ -43,7 +44,7 @@ pub fn legend_over_time() -> AnyView {
 }
 
 pub static OVER_TIME: TimeChart = TimeChart {
-    title: |frame| format!("{}: latency", frame.results.reports[frame.option].name),
+    title: |frame| format!("{}: latency", frame.results.answer.options[frame.option].name),
     height: |_| 110.0,
     draw: |frame, painter| {
         let (series, ticks, edges) = (frame.series, ticks(frame.results), frame.edges(painter));
@@ -78,7 +79,7 @@ pub static OVER_TIME: TimeChart = TimeChart {
 
 /// The last cause is backends, which most scenarios lack.
 pub fn causes_in(results: &Results) -> &'static [(Colour, &'static str)] {
-    let has_backend = results.reports.iter().any(|report| report.latency_ms.causes.backend > 0.0);
+    let has_backend = results.answer.options.iter().any(|report| report.latency_ms.causes.backend > 0.0);
     &CAUSES[..CAUSES.len() - usize::from(!has_backend)]
 }
 
@@ -98,7 +99,8 @@ pub fn distribution_rows(results: &Results, option: usize) -> Rows {
 /// A bar for each band of latency, split by what that latency was made of.
 pub fn draw_distribution(results: &Results, option: usize, painter: &Painter) {
     let Some(charts) = results.charts.get(option) else { return };
-    let share = |option: usize, band: &Band| band.requests as f64 / results.reports[option].users.arrived.max(1) as f64;
+    let share =
+        |option: usize, band: &Band| band.requests as f64 / results.answer.options[option].users.arrived.max(1) as f64;
     let shares =
         results.charts.iter().enumerate().flat_map(|(option, it)| it.bands.iter().map(move |band| share(option, band)));
     let (across, upward) = (ticks(results), round_ticks(shares.fold(0.0, f64::max), 2, 0.01));

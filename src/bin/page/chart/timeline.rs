@@ -55,7 +55,8 @@ pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
     let as_tables = Display::get().as_tables;
     let window = Memo::new(move |_| state.with_results(|results| visible(state, results)));
     let is_zoomed = Memo::new(move |_| state.with_results(|results| state.zoom_within(results.plan.span).is_some()));
-    let is_estimate = move || state.with_results(|it| it.reports.iter().any(|report| report.estimate.is_some()));
+    let is_pieced =
+        Memo::new(move |_| state.with_results(|it| it.is_settled && it.charts.iter().any(|charts| charts.is_pieced)));
     let coldest = Memo::new(move |_| state.with_results(|results| coldest_moment(results, window.get())));
     let change = move |middle: f64, length: f64| {
         let (from, to) = window.get_untracked();
@@ -154,7 +155,9 @@ pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
             </div>
         </div>
         <p class="hint" hidden=as_tables>
-            {move || if is_estimate() { "Drag to zoom. An estimate repeats the windows that were played, and has no finer detail." } else { "Drag across the charts to zoom, down to single instances." }}<span class="keys">" Or use the keys ← → + − 0."</span>
+            {move || if is_pieced.get() { "Drag to zoom. This traffic is heavy, so the charts repeat the windows that were played, and have no finer detail. " } else { "Drag across the charts to zoom, down to single instances." }}
+            <button class="link" hidden=move || !is_pieced.get() on:click=move |_| state.is_exact.set(true)>"Run it exactly"</button>
+            <span class="keys">" Or use the keys ← → + − 0."</span>
         </p>
         <p class="hint" hidden=move || !as_tables.get()>
             "A row gives the mean of rates and instances, and the highest of peaks, times and levels. Zoom in for finer rows."

@@ -59,7 +59,7 @@ fn watch(content: Element, was_seen: RwSignal<bool>) -> Result<(), JsValue> {
 fn end_workers_when_idle(state: State, runner: Runner) {
     let last_busy = StoredValue::new(now());
     Effect::new(move || {
-        let (is_idle, since) = (!matches!(*state.activity.read(), Activity::Running | Activity::Refining(_)), now());
+        let (is_idle, since) = (!matches!(*state.activity.read(), Activity::Running | Activity::Settling), now());
         last_busy.set_value(since);
         after(IDLE_LIFE, move || {
             if is_idle && last_busy.get_value() == since {

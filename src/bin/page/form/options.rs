@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use serde_json::{Value, json};
-use tepid::knob::Problem;
 use tepid::scenario::{Document, Field, MAX_OPTIONS, Part, Scope, Variant};
 use tepid::units::Time;
 
@@ -10,6 +9,7 @@ use super::control::Place;
 use super::{PlatformSelect, controls, knob_entry};
 use crate::browser::after;
 use crate::chart::Swatch;
+use crate::later::Later;
 use crate::state::State;
 use crate::widgets::{Entry, Select};
 
@@ -26,16 +26,15 @@ pub fn Options() -> impl IntoView {
     let state = State::get();
     let count = Memo::new(move |_| state.document.read().variants().map_or(0, |variants| variants.len()));
     // A scenario that cannot be compared is not valid, and says so itself.
-    let compare =
-        move |compare: fn(&mut Document) -> Result<(), Problem>| state.edit(|document| drop(compare(document)));
+    let compare = move |_| state.edit(|document| drop(document.compare_strategies()));
     view! {
         <For each=move || 0..count.get() key=|index| *index let:index><OptionCard index /></For>
         <button class="link" disabled={move || count.get() >= MAX_OPTIONS} on:click=move |_| state.edit(|document| document.add_option(Variant::new("New option", Value::Null)))>
             "+ Add an option"
         </button>
         <div class="pair">
-            <button on:click=move |_| compare(Document::compare_strategies)>"Compare strategies"</button>
-            <button on:click=move |_| compare(Document::compare_platforms)>"Compare platforms"</button>
+            <button on:click=compare>"Compare strategies"</button>
+            {expect_context::<Later>().compare_platforms()}
         </div>
     }
 }

@@ -26,7 +26,7 @@ pub fn RecordedNote(name: StoredValue<String>) -> impl IntoView {
             (None, _) => "from their compact profile".to_owned(),
         };
         let simulated = import.state.with_results(|results| {
-            let report = results.reports.first()?;
+            let report = results.answer.options.first()?;
             let share = report.layers.iter().find(|it| it.name == layer.name)?.requests.cold_share;
             Some(format!("; {} in “{}”", percent(share), report.name))
         });

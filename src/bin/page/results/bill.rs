@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use tepid::pricing::{Bill, Line};
 use tepid::report::Report;
 use tepid::scenario::Scope;
+use tepid::units::Money;
 
 use super::{for_each_option, name_of};
 use crate::chart::{Colour, Figure, FigureTools, Swatch, bill, key};
@@ -12,7 +13,7 @@ use crate::state::State;
 use crate::widgets::{cells, table};
 
 fn with_report<T: Default>(state: State, option: usize, read: impl FnOnce(&Report) -> T) -> T {
-    state.with_results(|results| results.reports.get(option).map(read).unwrap_or_default())
+    state.with_results(|results| results.answer.options.get(option).map(read).unwrap_or_default())
 }
 
 #[component]
@@ -49,7 +50,7 @@ pub fn Bills(
             {for_each_option(bars)}
         </section>
         <fieldset class="statements" disabled=has_fixed_rates aria-label="The bill">{for_each_option(itemised)}</fieldset>
-        <p class="hint" hidden=has_fixed_rates>"Each amount is (quantity − free) × rate. Type over a rate for a discount or another region; empty it for the list price."</p>
+        <p class="hint" hidden=has_fixed_rates>"Quantities are those of the mean month, and each amount is (quantity − free) × rate. Type over a rate for a discount or another region; empty it for the list price."</p>
     }
 }
 
@@ -72,7 +73,7 @@ fn lines(name: &str, bill: &Bill) -> AnyView {
         view! { <tr class="aside"><th scope="row">"Without the free tier"</th>{blank()}<td>{bill.without_free_tier.to_string()}</td></tr> }
     });
     let rows = view! {
-        {bill.lines.iter().map(line).collect_view()}
+        {bill.lines.iter().zip(bill.shown_amounts()).map(line).collect_view()}
         <tr class="total"><th scope="row">{format!("Total, {}", bill.period())}</th>{blank()}<td>{bill.shown_total().to_string()}</td></tr>
         {without_free_tier}
     };
@@ -83,7 +84,7 @@ fn lines(name: &str, bill: &Bill) -> AnyView {
     )
 }
 
-fn line(line: &Line) -> AnyView {
+fn line((line, amount): (&Line, Money)) -> AnyView {
     let (state, path, rate) = (State::get(), format!("prices.{}", line.id), line.rate.exact());
     let set_rate = move |event| {
         let typed = event_target_value(&event);
@@ -103,7 +104,7 @@ fn line(line: &Line) -> AnyView {
                 " "
                 {line.rate_unit()}
             </td>
-            <td>{line.amount.to_string()}</td>
+            <td>{amount.to_string()}</td>
         </tr>
     }
     .into_any()

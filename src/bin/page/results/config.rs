@@ -21,11 +21,12 @@ pub fn ConfigToPaste() -> impl IntoView {
     let shown = Memo::new(move |_| {
         let configs = configs.read();
         let by_name = picked.get().and_then(|name| configs.iter().position(|config| config.option == name));
-        by_name.unwrap_or_else(|| state.with_results(|it| it.verdict.closest).min(configs.len().saturating_sub(1)))
+        by_name
+            .unwrap_or_else(|| state.with_results(|it| it.answer.verdict.closest).min(configs.len().saturating_sub(1)))
     });
     let config = Memo::new(move |_| configs.read().get(shown.get()).cloned());
     let entries = Signal::derive(move || {
-        let winner = state.with_results(|results| results.verdict.winner);
+        let winner = state.with_results(|results| results.answer.verdict.winner);
         let entry = |(index, config): (usize, &Config)| {
             Entry::new(&config.option, &format!("{}{}", config.option, if winner == Some(index) { " ✓" } else { "" }))
         };

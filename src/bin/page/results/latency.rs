@@ -56,6 +56,6 @@ fn figures(results: &Results) -> AnyView {
         .into_iter()
         .take(causes_in(results).len());
     let headings = ["Served user requests", "Median", "95th", "99th", "Slowest", "Mean"].into_iter().chain(causes);
-    let rows = results.reports.iter().enumerate().map(row).collect_view().into_any();
+    let rows = results.answer.options.iter().enumerate().map(row).collect_view().into_any();
     table("Latency figures".into(), headings.map(String::from).collect(), rows)
 }

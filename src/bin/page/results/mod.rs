@@ -22,22 +22,23 @@ pub use self::summary::options_table;
 use self::summary::{Comparison, Headline};
 use self::why::Story;
 pub use self::why::Why;
-use crate::state::State;
+use crate::state::{Activity, State};
 use crate::widgets::text_table;
 
 const NOTICEABLE: Duration = Duration::from_millis(350);
+const SLOW_TO_SETTLE: Duration = Duration::from_millis(1200);
 
 /// A view for each option, kept while the results change so that canvases are redrawn and not rebuilt.
 fn for_each_option(view: impl Fn(usize) -> AnyView + Clone + Send + 'static) -> AnyView {
     let state = State::get();
-    let count = Memo::new(move |_| state.with_results(|results| results.reports.len()));
+    let count = Memo::new(move |_| state.with_results(|results| results.answer.options.len()));
     view! { <For each=move || 0..count.get() key=|option| *option children=view /> }.into_any()
 }
 
 fn name_of(option: usize) -> Memo<String> {
     let state = State::get();
     Memo::new(move |_| {
-        state.with_results(|it| it.reports.get(option).map(|report| report.name.clone()).unwrap_or_default())
+        state.with_results(|it| it.answer.options.get(option).map(|report| report.name.clone()).unwrap_or_default())
     })
 }
 
@@ -55,17 +56,22 @@ pub fn named_rows(label: &str, figures: Table) -> AnyView {
 fn Current(children: Children) -> impl IntoView {
     let state = State::get();
     // A short run changes no style, which spares a moving slider any flicker and much work.
-    let (is_answered, is_late) = (Memo::new(move |_| state.is_answered()), RwSignal::new(false));
-    Effect::new(move || {
-        is_late.maybe_update(std::mem::take);
-        if !is_answered.get()
-            && let Ok(timer) = set_timeout_with_handle(move || is_late.set(true), NOTICEABLE)
-        {
-            on_cleanup(move || timer.clear());
-        }
-    });
-    view! { <Notice is_late=is_late.read_only() /><div class="answer" class:stale=is_late>{children()}</div> }
-        .into_any()
+    let is_late = |is_waiting: Memo<bool>, patience: Duration| {
+        let is_late = RwSignal::new(false);
+        Effect::new(move || {
+            is_late.maybe_update(std::mem::take);
+            if is_waiting.get()
+                && let Ok(timer) = set_timeout_with_handle(move || is_late.set(true), patience)
+            {
+                on_cleanup(move || timer.clear());
+            }
+        });
+        is_late
+    };
+    let is_stale = is_late(Memo::new(move |_| !state.is_answered()), NOTICEABLE);
+    let is_slow_to_settle = is_late(Memo::new(move |_| *state.activity.read() == Activity::Settling), SLOW_TO_SETTLE);
+    let shows_progress = Signal::derive(move || is_stale.get() || is_slow_to_settle.get());
+    view! { <Notice is_late=shows_progress /><div class="answer" class:stale=is_stale>{children()}</div> }.into_any()
 }
 
 fn has_results() -> Memo<bool> {

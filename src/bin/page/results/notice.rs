@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 use tepid::knob::Problem;
 use tepid::scenario::{Document, Scope};
+use tepid::sim::EVENTS_A_REQUEST;
 use tepid::units::significant;
 
-use crate::run::{ASK_ABOVE, Runner};
+use crate::run::Runner;
 use crate::state::{Activity, Effort, State};
 use crate::widgets::sentence;
 
@@ -18,7 +19,8 @@ fn describe(problem: &Problem, document: &Document) -> String {
 }
 
 /// "2.6 billion requests, and may take 9 min"
-fn spelled(Effort { requests, takes }: Effort) -> String {
+fn spelled(Effort { events, takes }: Effort) -> String {
+    let requests = events / EVENTS_A_REQUEST;
     let (unit, name) = if requests < 1e9 { (1e6, "million") } else { (1e9, "billion") };
     let takes = takes.roughly();
     format!("about {} {name} requests, and may take {takes}", significant(requests / unit, 2))
@@ -26,7 +28,7 @@ fn spelled(Effort { requests, takes }: Effort) -> String {
 
 /// A run shows its progress once it `is_late`.
 #[component]
-pub fn Notice(is_late: ReadSignal<bool>) -> impl IntoView {
+pub fn Notice(is_late: Signal<bool>) -> impl IntoView {
     let (state, runner): (_, Runner) = (State::get(), expect_context());
     let problem = Memo::new(move |_| state.problem().map(|problem| describe(&problem, &state.document.read())));
     let activity = Memo::new(move |_| state.activity.get());
@@ -46,15 +48,12 @@ pub fn Notice(is_late: ReadSignal<bool>) -> impl IntoView {
         }
         .into_any()
     };
-    let estimate = move |exact: Effort| {
-        offer("notice", format!("This is an estimate. The exact run is {}.", spelled(exact)), "Run it exactly")
-    };
-    let running = move |label: &'static str, cancelled: Activity| {
+    let running = move |label: &'static str| {
         view! {
             <div class="running">
                 <span>{label}</span>
                 <progress aria-label=label value=move || state.progress.get() />
-                <button on:click=move |_| runner.stop(cancelled.clone())>"Cancel"</button>
+                <button on:click=move |_| runner.stop(Activity::Cancelled)>"Cancel"</button>
             </div>
         }
         .into_any()
@@ -62,13 +61,9 @@ pub fn Notice(is_late: ReadSignal<bool>) -> impl IntoView {
     move || match (problem.get(), activity.get()) {
         (Some(problem), _) => view! { <div class="notice error" role="alert">{problem}{earlier()}</div> }.into_any(),
         (None, Activity::Done) => ().into_any(),
-        (None, Activity::Running) if !is_late.get() => ().into_any(),
-        (None, Activity::Running) => running("Simulating", Activity::Cancelled),
-        (None, Activity::Refining(exact)) => {
-            let notice = (exact.takes > ASK_ABOVE).then(|| estimate(exact));
-            view! { {notice}{running("Refining the estimate", Activity::Estimated(exact))} }.into_any()
-        }
-        (None, Activity::Estimated(exact)) => estimate(exact),
+        (None, Activity::Running | Activity::Settling) if !is_late.get() => ().into_any(),
+        (None, Activity::Running) => running("Simulating"),
+        (None, Activity::Settling) => running("Settling the figures"),
         (None, Activity::Asking(effort)) => offer("notice", format!("This is {}.", spelled(effort)), "Run it"),
         (None, Activity::Cancelled) => offer("notice", "The run was cancelled.".into(), "Run again"),
         (None, Activity::Failed(reason)) => offer("notice error", sentence(&reason), "Try again"),

@@ -3,8 +3,7 @@
 use leptos::prelude::*;
 use tepid::report::Report;
 use tepid::scenario::gallery;
-use tepid::sort::sort_by;
-use tepid::study::{Finding, comparison};
+use tepid::study::{Answer, Finding, comparison};
 
 use super::{has_results, headings};
 use crate::chart::Swatch;
@@ -46,33 +45,29 @@ pub fn Headline() -> impl IntoView {
     let state = State::get();
     let text =
         move |read: fn(&Results) -> &String| Memo::new(move |_| state.with_results(|results| read(results).clone()));
-    // What "How sure" found for this very scenario outranks the first impression.
-    let checked = Memo::new(move |_| state.checked.get().filter(|(document, ..)| *document == *state.document.read()));
-    let (first_headline, first_detail) = (text(|it| &it.verdict.headline), text(|it| &it.verdict.detail));
-    let doubt = move || checked.get().map(|(_, verdict, _)| verdict).filter(|verdict| verdict.too_close);
-    let headline = Memo::new(move |_| doubt().map_or_else(|| first_headline.get(), |verdict| verdict.headline));
+    let (headline, detail) = (text(|it| &it.answer.verdict.headline), text(|it| &it.answer.verdict.detail));
     let has_results = has_results();
-    let none_meets = move || state.with_results(|results| results.verdict.finding == Finding::NoneMeets);
-    let detail = move || {
-        let flip = checked.get().and_then(|(.., flip)| flip).map(|flip| format!(" {flip}")).unwrap_or_default();
-        doubt().map_or_else(|| first_detail.get(), |verdict| verdict.detail) + &flip
-    };
-    let warnings = move || {
-        let mut all: Vec<String> =
-            state.with_results(|it| it.reports.iter().flat_map(|report| report.warnings.clone()).collect());
-        sort_by(&mut all, Ord::cmp);
-        all.dedup();
-        all.into_iter().map(|warning| view! { <p class="notice">{warning}</p> }).collect_view()
-    };
+    let none_meets = move || state.with_results(|results| results.answer.verdict.finding == Finding::NoneMeets);
+    let is_provisional = Memo::new(move |_| state.with_results(|results| !results.is_settled));
+    let warnings =
+        Memo::new(move |_| state.with_results(|it| it.answer.warnings().into_iter().cloned().collect::<Vec<_>>()));
+    let warnings =
+        move || warnings.get().into_iter().map(|warning| view! { <p class="notice">{warning}</p> }).collect_view();
     view! {
         <div class="verdict">
-            <p class="subject"><span class="title">{text(|it| &it.plan.title)}</span><ChangedExample /></p>
+            <p class="subject"><span class="title">{text(|it| &it.plan.title)}</span><ChangedExample />
+                <span class="provisional" hidden=move || !is_provisional.get()>"First figures, still settling"</span>
+                <span hidden=move || !state.is_exact.get()>
+                    " · every request of the span is played · "
+                    <button class="link" on:click=move |_| state.is_exact.set(false)>"Back to the long run"</button>
+                </span>
+            </p>
             // A live region announces only changes, so it is here before the first verdict.
-            <div aria-live="polite" aria-atomic="true">
+            <div aria-live="polite" aria-atomic="true" aria-busy=move || is_provisional.get().to_string()>
                 {move || has_results.get().then(|| view! { <h2>{move || unbroken(&headline.read())}</h2> })}
             </div>
             <p>
-                <span class="detail">{move || unbroken(&detail())}</span>
+                <span class="detail">{move || unbroken(&detail.read())}</span>
                 " "
                 <button class="link onward" hidden=move || !none_meets() on:click=move |_| state.go_to(Tab::Search)>"Look for a better setup"</button>
             </p>
@@ -84,14 +79,13 @@ pub fn Headline() -> impl IntoView {
 /// Reports side by side. `actions`, if there are any, make a last column under the given heading.
 pub fn options_table(
     label: &str,
-    reports: &[Report],
-    winner: Option<usize>,
+    Answer { verdict, options: reports }: &Answer,
     actions: Option<(&str, &dyn Fn(usize) -> AnyView)>,
 ) -> AnyView {
     let figures = comparison(reports);
     let headings = headings(&figures).into_iter().chain(actions.map(|(heading, _)| heading.into())).collect();
     let row = |(option, (report, figures)): (usize, (&Report, Vec<String>))| {
-        let wins = winner == Some(option);
+        let wins = verdict.winner == Some(option);
         let miss = report.target.misses.first();
         view! {
             <tr class:winner=wins>
@@ -103,6 +97,8 @@ pub fn options_table(
                     {miss.map(|miss| view! { <span class="miss" title=sentence(&miss.reason)>"misses"</span> })}
                     " "
                     <small>{report.changes.clone()}</small>
+                    // Among a scenario's own options, the verdict and the mark above tell why one lost.
+                    {actions.and(verdict.reasons[option].clone()).map(|reason| view! { <small class="reason">{reason}</small> })}
                 </th>
                 {cells(figures)}
                 {actions.map(|(_, action)| view! { <td class="action">{action(option)}</td> })}
@@ -115,6 +111,6 @@ pub fn options_table(
 #[component]
 pub fn Comparison() -> impl IntoView {
     let state = State::get();
-    let draw = |it: &Results| Some(options_table("The options side by side", &it.reports, it.verdict.winner, None));
+    let draw = |it: &Results| Some(options_table("The options side by side", &it.answer, None));
     view! { <section class="card comparison options">{move || state.with_results(draw)}</section> }
 }

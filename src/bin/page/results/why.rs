@@ -65,7 +65,7 @@ pub fn Story() -> impl IntoView {
     let text = move |read: fn(&Results) -> &String| Memo::new(move |_| state.with_results(|it| read(it).clone()));
     let (notes, source) = (text(|it| &it.plan.notes), text(|it| &it.plan.source));
     let figures = Memo::new(move |_| {
-        state.with_results(|it| Some(beside_published(&it.plan.published, &it.reports, it.plan.span)))
+        state.with_results(|it| Some(beside_published(&it.plan.published, &it.answer.options, it.plan.span)))
     });
     let compared = move || {
         let figures = figures.get().filter(|figures| !figures.rows.is_empty())?;

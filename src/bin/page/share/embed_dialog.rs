@@ -5,7 +5,7 @@ use leptos::html::{self, Textarea};
 use leptos::prelude::*;
 use tepid::scenario::view::{Embed, Panel, Theme, View};
 
-use crate::address::{link_to, page};
+use crate::address::{link_to, page, view_of};
 use crate::browser::copy;
 use crate::embed::{Movable, reported_height};
 use crate::state::State;
@@ -126,8 +126,7 @@ fn Choices(embed: RwSignal<Embed>) -> impl IntoView {
 fn Outcome(embed: RwSignal<Embed>) -> impl IntoView {
     let (state, area) = (State::get(), NodeRef::<Textarea>::new());
     let (height, fits_itself, said) = (RwSignal::new(FIRST_HEIGHT), RwSignal::new(false), RwSignal::new(""));
-    let link =
-        Memo::new(move |_| link_to(state, &View { tab: None, zoom: state.zoom.get(), embed: Some(embed.get()) }));
+    let link = Memo::new(move |_| link_to(state, &View { tab: None, embed: Some(embed.get()), ..view_of(state) }));
     let listener = window_event_listener(ev::message, move |event| {
         // Once the code is copied or selected, a late report must not change it.
         if let Some(reported) = reported_height(&event).filter(|_| said.get_untracked().is_empty()) {

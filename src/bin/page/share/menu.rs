@@ -25,11 +25,12 @@ fn item(label: &'static str, is_enabled: Signal<bool>, act: impl Fn() + 'static)
 pub fn FileMenu(editor: Editor, notes: Notes) -> impl IntoView {
     let (state, address): (_, Address) = (State::get(), expect_context());
     let has_scenario = Signal::derive(move || state.broken_link.read().is_none());
-    // Results for earlier settings must not leave with a link to the present ones.
-    let has_answer = Signal::derive(move || has_scenario.get() && state.is_answered());
+    // Results for earlier settings must not leave with a link to the present ones, nor first figures at all.
+    let has_answer =
+        Signal::derive(move || has_scenario.get() && state.is_answered() && state.with_results(|it| it.is_settled));
     let copy_markdown = move || match link_to(state, &view_of(state)) {
         Ok(link) => {
-            let text = state.with_results(|it| markdown::answer(&it.plan.title, &it.verdict, &it.reports, &link));
+            let text = state.with_results(|it| markdown::answer(&it.plan.title, &it.answer, &link));
             notes.copy(text, Note::Done("Markdown copied."));
         }
         Err(problem) => notes.show(Note::Failed(problem.message)),
@@ -50,11 +51,11 @@ pub fn FileMenu(editor: Editor, notes: Notes) -> impl IntoView {
             {item("Save the scenario", has_scenario, move || editor.save_scenario())}
             <hr />
             {item("Copy the answer as Markdown", has_answer, copy_markdown)}
-            {table("Save the options as CSV", "options", |it| csv::options(&it.plan.title, &it.reports))}
+            {table("Save the options as CSV", "options", |it| csv::options(&it.plan.title, &it.answer.options))}
             {table("Save the series as CSV", "series", |it| {
-                csv::series(it.reports.iter().zip(&it.charts).map(|(report, charts)| (report.name.as_str(), &charts.series)))
+                csv::series(it.answer.options.iter().zip(&it.charts).map(|(report, charts)| (report.name.as_str(), &charts.series)))
             })}
-            {table("Save the bill as CSV", "bill", |it| csv::bill(&it.plan.title, &it.reports))}
+            {table("Save the bill as CSV", "bill", |it| csv::bill(&it.plan.title, &it.answer.options))}
         </div>
     }
 }

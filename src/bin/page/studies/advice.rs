@@ -29,7 +29,7 @@ pub fn WhyExpensive() -> impl IntoView {
         }
     };
     let findings = move || {
-        advice.get().map(|Advice { option, findings }| match findings.is_empty() {
+        advice.get().map(|Advice { option, findings, .. }| match findings.is_empty() {
             true => {
                 view! { <p>{format!("None of the usual fixes makes “{option}” cheaper or faster.")}</p> }.into_any()
             }

@@ -1,7 +1,7 @@
 //! Explore a knob: every option along one, or the winner over two.
 
 use leptos::prelude::*;
-use tepid::study::sweep::{Point, Stop, Sweep, apply, sweep, sweepable};
+use tepid::study::sweep::{Bounds, Point, Stop, Sweep, apply, sweep, sweepable};
 use tepid::units::{Money, spelled_ms};
 
 use super::{Stage, Study, option_count};
@@ -26,7 +26,8 @@ fn describe(sweep: &Sweep, point: &Point) -> String {
     let winner = point.winner.and_then(|winner| Some((&sweep.options[winner], point.options[winner]?)));
     let outcome =
         winner.map(|(name, it)| format!("{name} wins, {} and {}", Money::from(it.cost), spelled_ms(it.latency_ms)));
-    format!("{}: {}", at.join(" and "), outcome.unwrap_or("no option meets the target".into()))
+    let otherwise = if point.can_run() { "no option meets the target" } else { "no option can run" };
+    format!("{}: {}", at.join(" and "), outcome.unwrap_or(otherwise.into()))
 }
 
 #[component]
@@ -41,20 +42,29 @@ pub fn Explore() -> impl IntoView {
     let (second_menu, second) = knob_menu("Second knob", Signal::derive(others));
     let paths =
         Memo::new(move |_| [first.get(), second.get()].into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>());
+    let [from, to] = [(); 2].map(|()| RwSignal::new(String::new()));
+    // Ends that were typed for one knob mean nothing for another.
+    Effect::watch(move || first.get(), move |_, _, _| [from, to].iter().for_each(|end| end.set(String::new())), false);
+    let given = |end: RwSignal<String>| Some(end.get()).filter(|text| !text.trim().is_empty());
+    let bounds = Memo::new(move |_| Bounds { from: given(from), to: given(to) });
+    let end_field = |label: &'static str, text: RwSignal<String>, example: &'static str| {
+        view! { <label>{label}" "<input type="text" placeholder=example prop:value=text on:change=move |event| text.set(event_target_value(&event)) /></label> }
+    };
     let runs = Signal::derive(move || option_count(state) * if paths.read().len() == 1 { 30.0 } else { 100.0 });
     let study = Study::new(runs, move |workers, document| {
-        let paths = paths.get_untracked();
+        let (paths, bounds) = (paths.get_untracked(), bounds.get_untracked());
         async move {
             // Points of a first sweep are shown as they come; one that only refreshes the picture replaces it whole.
             let is_new = result
                 .with_untracked(|old| old.as_ref().is_none_or(|old| !old.axes.iter().map(|it| &it.path).eq(&paths)));
             let show = |so_far: &Sweep| drop(is_new.then(|| result.try_set(Some(so_far.clone()))));
-            result.try_set(Some(sweep(&workers, &document, &paths, show).await?));
+            result.try_set(Some(sweep(&workers, &document, &paths, &bounds, show).await?));
             Ok(())
         }
     })
     .follow(move || {
         paths.track();
+        bounds.track();
         state.document.track();
         true
     });
@@ -66,17 +76,12 @@ pub fn Explore() -> impl IntoView {
     };
     let sentences = move || {
         let sweep = result.read();
-        let sweep = sweep.as_ref().filter(|sweep| sweep.axes.len() == 1 && *study.stage.read() != Stage::Running)?;
-        let sentences = sweep.break_evens.iter().map(|it| view! { <li>{it.sentence.clone()}</li> });
-        let steady = match sweep.points.iter().find_map(|point| point.winner) {
-            Some(winner) => format!("“{}” is the choice at every value.", sweep.options[winner]),
-            None => "No option meets the target at any value.".into(),
-        };
-        Some(view! { {sentences.collect_view()} {sweep.break_evens.is_empty().then(|| view! { <li>{steady}</li> })} })
+        let sweep = sweep.as_ref().filter(|_| *study.stage.read() != Stage::Running)?;
+        Some(sweep.sentences.iter().map(|sentence| view! { <li>{sentence.clone()}</li> }).collect_view())
     };
     view! {
         <section class="card study">
-            <div class="toolbar fields">{first_menu}{second_menu}{study.controls("Explore")}</div>
+            <div class="toolbar fields">{first_menu}{end_field("From", from, "lowest")}{end_field("To", to, "highest")}{second_menu}{study.controls("Explore")}</div>
             <div class:outdated=move || study.is_stale() hidden=move || axes.get() == 0>
                 <div class="toolbar"><FigureTools legend=legend.into_any() /></div>
                 {move || if axes.get() == 2 { winners(result) } else { line(result) }}

@@ -8,7 +8,7 @@ use std::task::{Poll, Waker};
 use leptos::prelude::*;
 use tepid::knob::Problem;
 use tepid::protocol::{Order, Reply};
-use tepid::report::{Estimate, Precision};
+use tepid::report::Precision;
 use tepid::study::{Lab, Trial, Tried};
 
 use crate::run::Pool;
@@ -30,8 +30,7 @@ pub struct Workers {
     pool: Pool,
     batch: Rc<RefCell<Batch>>,
     progress: RwSignal<f64>,
-    /// Of the trials that were sampled.
-    estimates: RwSignal<Vec<Estimate>>,
+    is_exact: bool,
 }
 
 impl Batch {
@@ -56,10 +55,10 @@ impl Batch {
 }
 
 impl Workers {
-    pub fn new(progress: RwSignal<f64>, estimates: RwSignal<Vec<Estimate>>) -> Self {
+    pub fn new(progress: RwSignal<f64>, is_exact: bool) -> Self {
         let batch = Rc::new(RefCell::new(Batch::default()));
         let receiver = batch.clone();
-        Self { pool: Pool::new(move |reply| receiver.borrow_mut().receive(reply)), batch, progress, estimates }
+        Self { pool: Pool::new(move |reply| receiver.borrow_mut().receive(reply)), batch, progress, is_exact }
     }
 
     /// Terminates the workers. The study gets an error for whatever it asks next.
@@ -75,7 +74,7 @@ impl Workers {
         }
         batch.busy_with.resize(self.pool.size(), None);
         while let Some(worker) = batch.busy_with.iter().position(Option::is_none)
-            && let Some((position, Trial { document, seeds })) = batch.waiting.pop()
+            && let Some((position, Trial { document, comparison, precision, draws })) = batch.waiting.pop()
         {
             batch.busy_with[worker] = Some(position);
             self.pool.send(
@@ -84,8 +83,8 @@ impl Workers {
                     id: worker as u32,
                     document,
                     options: vec![0],
-                    precision: Precision::Estimate,
-                    seeds: Some(seeds),
+                    precision: if self.is_exact { Precision::Exact } else { precision },
+                    trial: Some((comparison, draws)),
                     ..Order::default()
                 },
             )?;
@@ -105,9 +104,7 @@ impl Lab for Workers {
             batch.results = vec![None; trials.len()];
             batch.waiting = trials.into_iter().enumerate().rev().collect();
         }
-        let tried = poll_fn(|context| self.poll(context.waker())).await.map_err(|reason| Problem::new("", reason))?;
-        self.estimates.try_update(|all| all.extend(tried.iter().flatten().filter_map(|report| report.estimate)));
-        Ok(tried)
+        poll_fn(|context| self.poll(context.waker())).await.map_err(|reason| Problem::new("", reason))
     }
 
     fn progress(&self, done: f64) {

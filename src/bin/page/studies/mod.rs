@@ -3,6 +3,7 @@
 mod advice;
 mod explore;
 mod lab;
+mod platforms;
 mod search;
 mod sureness;
 
@@ -11,16 +12,16 @@ use std::pin::Pin;
 pub use advice::WhyExpensive;
 pub use explore::Explore;
 use leptos::prelude::*;
+pub use platforms::ComparePlatforms;
 pub use search::FindBest;
 pub use sureness::HowSure;
 use tepid::knob::Problem;
-use tepid::report::Estimate;
 use tepid::scenario::Document;
 use tepid::units::Time;
 
 use self::lab::Workers;
 use crate::browser::after;
-use crate::run::{ASK_ABOVE, REQUESTS_A_SECOND};
+use crate::run::{ASK_ABOVE, EVENTS_A_SECOND};
 use crate::state::State;
 use crate::widgets::{Entry, Select, sentence};
 
@@ -44,7 +45,6 @@ struct Study {
     state: State,
     stage: RwSignal<Stage>,
     progress: RwSignal<f64>,
-    estimates: RwSignal<Vec<Estimate>>,
     workers: StoredValue<Option<Workers>, LocalStorage>,
     /// Rises with every start and stop, so that a late result is known for what it is.
     turn: StoredValue<u32>,
@@ -62,7 +62,6 @@ impl Study {
             state: State::get(),
             stage: RwSignal::new(Stage::Waiting),
             progress: RwSignal::new(0.0),
-            estimates: RwSignal::default(),
             workers: StoredValue::new_local(None),
             turn: StoredValue::new(0),
             begin: StoredValue::new_local(Box::new(move |workers, document| Box::pin(begin(workers, document)))),
@@ -76,6 +75,7 @@ impl Study {
     /// short, it then runs again by itself.
     fn follow(self, inputs: impl Fn() -> bool + 'static) -> Self {
         Effect::new(move |before: Option<()>| {
+            self.state.is_exact.track();
             let starts = inputs() && untrack(|| self.state.plan.read().is_ok() && self.takes() <= ASK_ABOVE);
             self.stop(Stage::Waiting);
             let turn = self.turn.get_value();
@@ -92,8 +92,9 @@ impl Study {
     }
 
     fn takes(self) -> Time {
-        let requests = self.state.plan.with(|plan| plan.as_ref().map_or(0.0, |plan| plan.trial_cost.max(10_000.0)));
-        Time::from_seconds(requests * self.runs.get() / REQUESTS_A_SECOND / 2.0)
+        let exactly = usize::from(self.state.is_exact.get());
+        let events = self.state.plan.with(|plan| plan.as_ref().map_or(0.0, |plan| plan.trial_events[exactly]));
+        Time::from_seconds(events * self.runs.get() / EVENTS_A_SECOND / 2.0)
     }
 
     fn enter(self, stage: Stage) {
@@ -112,8 +113,7 @@ impl Study {
     fn start(self) {
         self.stop(Stage::Running);
         self.progress.set(0.0);
-        self.estimates.set(Vec::new());
-        let (workers, turn) = (Workers::new(self.progress, self.estimates), self.turn.get_value());
+        let (workers, turn) = (Workers::new(self.progress, self.state.is_exact.get_untracked()), self.turn.get_value());
         self.workers.set_value(Some(workers.clone()));
         let work = self.begin.with_value(|begin| begin(workers, self.state.document.get_untracked()));
         leptos::task::spawn_local(async move {
@@ -153,17 +153,14 @@ impl Study {
                 view! { {button()}<span class="message" role="alert">{sentence(&reason)}</span> }.into_any()
             }
             Stage::Waiting => button().into_any(),
-            Stage::Done => {
-                let caution = Estimate::caution(self.estimates.get_untracked().into_iter());
-                caution.map(|caution| view! { <span class="hint">{caution}</span> }).into_any()
-            }
+            Stage::Done => ().into_any(),
         };
         view! { <div class="study-controls">{inside}</div> }.into_any()
     }
 }
 
 fn option_count(state: State) -> f64 {
-    state.plan.with(|plan| plan.as_ref().map_or(1, |plan| plan.simulations.len())) as f64
+    state.plan.with(|plan| plan.as_ref().map_or(1, |plan| plan.fingerprints.len())) as f64
 }
 
 /// A menu of the options, and the name of the chosen one. With none chosen, a study takes the first.

@@ -20,7 +20,7 @@ pub fn FindBest() -> impl IntoView {
         base.set_variants(&[]);
         base
     });
-    let runs = Signal::derive(move || if all_platforms.get() { 450.0 } else { 190.0 });
+    let runs = Signal::derive(move || if all_platforms.get() { 300.0 } else { 150.0 });
     let study = Study::new(runs, move |workers, document| {
         let (all_platforms, budget) = (all_platforms.get_untracked(), budget.get_untracked());
         async move {
@@ -43,7 +43,7 @@ pub fn FindBest() -> impl IntoView {
     let setups = move || {
         let found = result.get()?;
         let add = |place: usize| add_as_option(found.setups[place].clone());
-        Some(options_table("The frontier", &found.answer.options, found.answer.verdict.winner, Some(("Compare", &add))))
+        Some(options_table("The frontier", &found.answer, Some(("Compare", &add))))
     };
     let legend = || {
         [

@@ -16,10 +16,7 @@ pub fn HowSure() -> impl IntoView {
     let (state, result) = (State::get(), RwSignal::new(None::<Sureness>));
     let study = Study::new(Signal::derive(move || 30.0 * option_count(state)), move |workers, document| async move {
         let show = |so_far: &Sureness| drop(result.try_set(Some(so_far.clone())));
-        let sure = sureness(&workers, &document, show).await?;
-        show(&sure);
-        let flip = sure.assumptions.iter().flat_map(|it| it.flips.first().cloned()).next();
-        state.checked.try_set(Some((document, sure.answer.verdict, flip)));
+        show(&sureness(&workers, &document, show).await?);
         Ok(())
     })
     .follow(move || {
@@ -29,6 +26,7 @@ pub fn HowSure() -> impl IntoView {
     let assumption = |it: &Sensitivity| {
         let outcome =
             if it.flips.is_empty() { "The verdict holds over the whole range.".into() } else { it.flips.join(" ") };
+        let outcome = [&[outcome], &it.effects[..]].concat().join(" ");
         view! {
             <li class:flips=!it.flips.is_empty()>
                 <div><h3>{it.label.clone()}<small>{it.assumed.clone()}</small></h3><p>{outcome}</p></div>
@@ -40,7 +38,7 @@ pub fn HowSure() -> impl IntoView {
             sure.as_ref().map(|sure| {
                 view! {
                     <p><strong>{sure.answer.verdict.headline.clone()}</strong></p>
-                    {named_rows("Ranges over repeated seeds", sure.ranges())}
+                    {named_rows("Figures with their margins", sure.ranges())}
                     <ul class="findings">{sure.assumptions.iter().map(assumption).collect_view()}</ul>
                 }
             })
@@ -48,7 +46,7 @@ pub fn HowSure() -> impl IntoView {
     };
     view! {
         <section class="card study">
-            <div class="toolbar"><h3>"Other seeds, and other values of what is assumed"</h3>{study.controls("Check")}</div>
+            <div class="toolbar"><h3>"The margins, and other values of what is assumed"</h3>{study.controls("Check")}</div>
             <div class:outdated=move || study.is_stale()>{shown}</div>
         </section>
         <MatchMyBill />

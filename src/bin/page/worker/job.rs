@@ -1,102 +1,169 @@
-//! One order, carried out a step at a time.
+//! One order, carried out a step at a time. Every option gets a first result before any is settled.
 
-use std::collections::BTreeMap;
-use std::ops::ControlFlow;
+use std::collections::{BTreeMap, VecDeque};
 
 use tepid::knob::Problem;
 use tepid::protocol::{OptionResult, Order};
-use tepid::report::{Attempt, Charts, Precision, Report, Survey, pooled_runs};
-use tepid::scenario::{Scenario, Setup};
-use tepid::sim::{Outcome, Run};
+use tepid::report::{Charts, History, MOST_CHARTED_EVENTS, Precision, Report, Runner, Stage, chart_plan};
+use tepid::scenario::Scenario;
+use tepid::sim::{Run, Sample, Sampler, Series};
 
-/// A few milliseconds of work.
-const EVENTS_A_STEP: u32 = 50_000;
+/// A millisecond or two of work.
+const EVENTS_A_STEP: u32 = 20_000;
+/// A first result does not wait for charts that take longer than this, if it can piece some together.
+const QUICK_CHART_EVENTS: f64 = 400e3;
 
-/// The simulations of the latest order, by fingerprint. A change of price, target or zoom runs none of them again.
-pub type Finished = BTreeMap<String, (Outcome, Precision)>;
+/// The simulations of the latest order. A change of price, target or zoom runs none of them again.
+#[derive(Default)]
+pub struct Held {
+    /// By the runner's key.
+    histories: BTreeMap<String, History>,
+    /// The span itself, by fingerprint.
+    spans: BTreeMap<String, Sample>,
+}
 
 pub enum Step {
     Working { option: usize, done: f64 },
     Done { option: usize, result: Box<OptionResult> },
     Tried(Box<Report>),
-    TooLong { requests: f64 },
+    TooLong { events: f64 },
     Idle,
+}
+
+/// The making of one result.
+struct Task {
+    option: usize,
+    runner: Runner,
+    /// Whether the result may be provisional.
+    is_first: bool,
+    /// Once the runner has gone as far as this result needs, with whether it is settled.
+    report: Option<(Report, bool)>,
+    span: Option<Sampler>,
+    /// Whether the span is too heavy to play for this result.
+    skips_span: bool,
+    replay: Option<Run>,
 }
 
 pub struct Job {
     pub order: Order,
     scenario: Scenario,
-    attempt: Option<Attempt>,
-    survey: Option<Survey>,
-    /// Of an option whose window is being replayed.
-    zooming: Option<(Report, Run)>,
+    /// The options still to do, each with whether it is for their first result.
+    waiting: VecDeque<(usize, bool)>,
+    task: Option<Task>,
 }
 
 impl Job {
-    pub fn new(mut order: Order, finished: &mut Finished) -> Result<Self, Problem> {
+    pub fn new(order: Order, held: &mut Held) -> Result<Self, Problem> {
         let document = serde_json::from_str(&order.document).map_err(|error| Problem::new("", error.to_string()))?;
-        let scenario = Scenario::read(&document)?;
-        finished.retain(|fingerprint, _| scenario.options.iter().any(|option| option.fingerprint == *fingerprint));
-        // The next is last.
-        order.options.reverse();
-        Ok(Self { order, scenario, attempt: None, survey: None, zooming: None })
+        let scenario = Scenario::read_as_part_of(&document, order.trial.unwrap_or_default().0)?;
+        let waiting = order.options.iter().map(|option| (*option, order.trial.is_none())).collect();
+        let job = Self { order, scenario, waiting, task: None };
+        let keys: Vec<String> = job.order.options.iter().map(|option| job.runner(*option).key()).collect();
+        held.histories.retain(|key, _| keys.contains(key));
+        held.spans.retain(|fingerprint, _| job.scenario.options.iter().any(|it| it.fingerprint == *fingerprint));
+        Ok(job)
     }
 
-    pub fn step(&mut self, finished: &mut Finished) -> Result<Step, Problem> {
-        let Some(&option) = self.order.options.last() else { return Ok(Step::Idle) };
-        let (setup, target, precision) = (&self.scenario.options[option], &self.scenario.target, self.order.precision);
-        if let Some(seeds) = &self.order.seeds {
-            let survey = self.survey.get_or_insert_with(|| Survey::new(setup, target, seeds.clone(), precision));
-            let Some(report) = survey.advance(EVENTS_A_STEP)? else { return Ok(Step::Working { option, done: 0.0 }) };
-            self.order.options.pop();
+    fn runner(&self, option: usize) -> Runner {
+        let (Scenario { options, target, .. }, order) = (&self.scenario, &self.order);
+        Runner::new(&options[option], target, order.precision, order.trial.unwrap_or_default().1)
+    }
+
+    /// Whether every option has had its first result, and settling them has yet to begin.
+    pub fn is_between_passes(&self) -> bool {
+        self.task.is_none() && self.order.trial.is_none() && self.waiting.front().is_some_and(|(_, is_first)| !is_first)
+    }
+
+    /// Hands back what the task under way has played.
+    pub fn put_down(&mut self, held: &mut Held) {
+        if let Some(Task { runner, .. }) = self.task.take() {
+            held.histories.insert(runner.key(), runner.into_history());
+        }
+    }
+
+    pub fn step(&mut self, held: &mut Held) -> Result<Step, Problem> {
+        let Some(task) = &mut self.task else { return Ok(self.take_up(held)) };
+        let option = task.option;
+        let Some((report, is_settled)) = task.report.clone().filter(|_| task.span.is_none()) else {
+            return Ok(Step::Working { option, done: task.play(held)? });
+        };
+        if self.order.trial.is_some() {
+            self.put_down(held);
             return Ok(Step::Tried(Box::new(report)));
         }
-        let Some((outcome, _)) = finished.get(&setup.fingerprint).filter(|(_, reached)| *reached >= precision) else {
-            return self.simulate(option, finished);
-        };
-        let (report, window) = if let Some((report, mut replay)) = self.zooming.take() {
-            if !replay.advance(EVENTS_A_STEP)? {
-                return Ok(Step::Working { option, done: self.zooming.insert((report, replay)).1.progress() });
-            }
-            (report, Some(replay.into_series()))
-        } else {
-            let survey = match &mut self.survey {
-                Some(survey) => survey,
-                none => none.insert(Survey::after(outcome, setup, target, pooled_runs(&self.scenario))?),
-            };
-            let Some(report) = survey.advance(EVENTS_A_STEP)? else { return Ok(Step::Working { option, done: 1.0 }) };
-            self.survey = None;
-            if let Some((from, to)) = self.order.window.filter(|_| outcome.sampling.is_none()) {
-                self.zooming = Some((report, Run::replay(outcome, &setup.workload, from, to)));
-                return Ok(Step::Working { option, done: 0.0 });
-            }
-            (report, None)
-        };
-        self.order.options.pop();
-        Ok(Step::Done { option, result: Box::new(OptionResult { report, charts: Charts::new(outcome), window }) })
+        if task.begins_span(&report, self.order.precision, held) {
+            return Ok(Step::Working { option, done: 0.0 });
+        }
+        let Some(window) = task.zoom(&self.order, held)? else { return Ok(Step::Working { option, done: 1.0 }) };
+        let (setup, round) = (&task.runner.setup, task.runner.round());
+        let charts = Charts::new(setup, round, &report, held.spans.get(&setup.fingerprint).map(|span| &span.series));
+        let charts = charts.ok_or_else(|| Problem::new("", "the span has no charts"))?;
+        // Pieced charts may yet give way to played ones.
+        let is_settled = is_settled && !(task.is_first && charts.is_pieced);
+        self.waiting.extend((!is_settled).then_some((option, false)));
+        self.put_down(held);
+        Ok(Step::Done { option, result: Box::new(OptionResult { report, charts, window, is_settled }) })
     }
 
-    fn simulate(&mut self, option: usize, finished: &mut Finished) -> Result<Step, Problem> {
-        let (setup, precision) = (&self.scenario.options[option], self.order.precision);
-        let zoomable = |setup: &Setup| Run::new(setup.simulation(), &setup.workload, true);
-        let attempt = self.attempt.take().unwrap_or_else(|| Attempt::new(setup, precision, zoomable));
-        if self.order.most_requests.is_some_and(|most| attempt.cost() > most) {
-            // An estimate that would take too long to refine stands as it is.
-            let Some((_, reached)) = finished.get_mut(&setup.fingerprint) else {
-                self.order.options.clear();
-                return Ok(Step::TooLong { requests: attempt.cost() });
-            };
-            *reached = precision;
-            return Ok(Step::Working { option, done: 1.0 });
+    fn take_up(&mut self, held: &mut Held) -> Step {
+        let Some((option, is_first)) = self.waiting.pop_front() else { return Step::Idle };
+        let runner = self.runner(option);
+        let history = held.histories.remove(&runner.key()).unwrap_or_default();
+        let mut runner = runner.with_history(history);
+        let [events, _] = runner.work();
+        if is_first && self.order.most_events.is_some_and(|most| events > most) {
+            self.waiting.clear();
+            return Step::TooLong { events };
         }
-        let done = match attempt.advance(EVENTS_A_STEP)? {
-            ControlFlow::Continue(rest) => self.attempt.insert(rest).progress(),
-            ControlFlow::Break(outcome) => {
-                let reached = if outcome.sampling.is_some() { precision } else { Precision::Exact };
-                finished.insert(setup.fingerprint.clone(), (outcome, reached));
-                1.0
+        self.task = Some(Task { option, runner, is_first, report: None, span: None, skips_span: false, replay: None });
+        Step::Working { option, done: 0.0 }
+    }
+}
+
+impl Task {
+    /// A step of the span or else of the runner. Gives how far that has come.
+    fn play(&mut self, held: &mut Held) -> Result<f64, Problem> {
+        let setup = &self.runner.setup;
+        if let Some(span) = &mut self.span {
+            if !span.advance(&|workload| setup.simulation(workload), &mut { EVENTS_A_STEP })? {
+                return Ok(span.progress());
             }
+            held.spans.extend(self.span.take().map(|span| (setup.fingerprint.clone(), span.into_sample())));
+            return Ok(1.0);
+        }
+        let stage = self.runner.advance(EVENTS_A_STEP)?;
+        if stage == Stage::Settled || stage == Stage::Provisional && self.is_first && self.runner.must_play() {
+            self.report = Some((self.runner.report()?, stage == Stage::Settled));
+        }
+        Ok(self.runner.progress())
+    }
+
+    /// Starts playing the span for its charts, unless they are there already or can be pieced together instead.
+    fn begins_span(&mut self, report: &Report, precision: Precision, held: &Held) -> bool {
+        let (setup, round) = (&self.runner.setup, self.runner.round());
+        if self.skips_span || round.main.plan.is_charted() || held.spans.contains_key(&setup.fingerprint) {
+            return false;
+        }
+        let plan = chart_plan(setup);
+        let is_too_heavy = match precision {
+            _ if self.is_first => plan.cost > QUICK_CHART_EVENTS,
+            Precision::Exact => false,
+            _ => plan.cost > MOST_CHARTED_EVENTS,
         };
-        Ok(Step::Working { option, done })
+        self.skips_span = is_too_heavy && Charts::new(setup, round, report, None).is_some();
+        self.span = (!self.skips_span).then(|| Sampler::new(plan));
+        !self.skips_span
+    }
+
+    /// A step of replaying the order's window. Once that is done, it gives the series if there is one.
+    fn zoom(&mut self, order: &Order, held: &Held) -> Result<Option<Option<Series>>, Problem> {
+        let setup = &self.runner.setup;
+        if let (None, Some((from, to))) = (&self.replay, order.window) {
+            let span = held.spans.get(&setup.fingerprint).unwrap_or(&self.runner.round().main);
+            self.replay = Run::replay(&span.checkpoints, &setup.workload, from, to);
+        }
+        let Some(replay) = &mut self.replay else { return Ok(Some(None)) };
+        let is_complete = replay.advance(&mut { EVENTS_A_STEP })?;
+        Ok(is_complete.then(|| self.replay.take().map(Run::into_series)))
     }
 }

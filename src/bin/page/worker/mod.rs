@@ -10,14 +10,20 @@ use tepid::protocol::{BUILD, Order, Reply};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
-use self::job::{Finished, Job, Step};
+use self::job::{Held, Job, Step};
 
 /// The longest that the worker goes without looking at its messages.
-const SLICE_MS: f64 = 25.0;
+const SLICE_MS: f64 = 6.0;
+const PROGRESS_EVERY_MS: f64 = 100.0;
+/// Settling waits this long after the first results, so that the page has a core to draw them with.
+const DRAWING_MS: i32 = 30;
 
 struct Worker {
     job: Option<Job>,
-    finished: Finished,
+    held: Held,
+    /// The order whose first results have been given their time.
+    paused_for: Option<u32>,
+    reported_at: f64,
     /// Posting to it yields a real task, which lets orders in. A timer would add a delay.
     wake_up: MessageChannel,
     will_wake: bool,
@@ -41,12 +47,13 @@ fn memory_bytes() -> f64 {
 
 impl Worker {
     fn take(&mut self, order: Order) -> Result<(), JsValue> {
-        self.job = None;
+        self.job.take().into_iter().for_each(|mut job| job.put_down(&mut self.held));
+        self.reported_at = Date::now();
         if order.options.is_empty() {
             return Ok(());
         }
         let id = order.id;
-        match Job::new(order, &mut self.finished) {
+        match Job::new(order, &mut self.held) {
             Ok(job) => self.job = Some(job),
             Err(problem) => send(&Reply::Failed { id, message: problem.to_string() })?,
         }
@@ -57,19 +64,26 @@ impl Worker {
         let stop_at = Date::now() + SLICE_MS;
         while let Some(job) = &mut self.job {
             let id = job.order.id;
-            match job.step(&mut self.finished) {
+            if job.is_between_passes() && self.paused_for.replace(id) != Some(id) {
+                return pause(id);
+            }
+            match job.step(&mut self.held) {
                 Ok(Step::Working { .. }) if Date::now() < stop_at => {}
                 Ok(Step::Working { option, done }) => {
                     if !std::mem::replace(&mut self.will_wake, true) {
                         self.wake_up.port2().post_message(&JsValue::NULL)?;
                     }
+                    if stop_at < self.reported_at + PROGRESS_EVERY_MS {
+                        return Ok(());
+                    }
+                    self.reported_at = stop_at;
                     return send(&Reply::Progress { id, option, done });
                 }
                 Ok(Step::Done { option, result }) => {
                     send(&Reply::Done { id, option, result, memory_bytes: memory_bytes() })?
                 }
                 Ok(Step::Tried(report)) => send(&Reply::Tried { id, report })?,
-                Ok(Step::TooLong { requests }) => send(&Reply::TooLong { id, requests })?,
+                Ok(Step::TooLong { events }) => send(&Reply::TooLong { id, events })?,
                 Ok(Step::Idle) => self.job = None,
                 Err(problem) => {
                     self.job = None;
@@ -79,6 +93,17 @@ impl Worker {
         }
         Ok(())
     }
+}
+
+/// Goes on with an order a little later, unless another has come.
+fn pause(id: u32) -> Result<(), JsValue> {
+    let resume = Closure::once_into_js(move || {
+        WORKER.with_borrow_mut(|worker| match worker {
+            Some(worker) if worker.job.as_ref().is_some_and(|job| job.order.id == id) => worker.work(),
+            _ => Ok(()),
+        })
+    });
+    scope().set_timeout_with_callback_and_timeout_and_arguments_0(resume.unchecked_ref(), DRAWING_MS).map(drop)
 }
 
 fn load_traces(message: &JsValue) -> Result<(), JsValue> {
@@ -107,7 +132,14 @@ fn start() -> Result<(), JsValue> {
         load_traces(&order)?;
         worker.take(serde_wasm_bindgen::from_value(order)?)
     })));
-    WORKER.set(Some(Worker { job: None, finished: Finished::default(), wake_up, will_wake: false }));
+    WORKER.set(Some(Worker {
+        job: None,
+        held: Held::default(),
+        paused_for: None,
+        reported_at: 0.0,
+        wake_up,
+        will_wake: false,
+    }));
     send(&Reply::Ready { build: BUILD.into() })
 }
 
