@@ -7,7 +7,7 @@ use super::{Report, costing};
 use crate::knob::Problem;
 use crate::pricing::Coverage;
 use crate::scenario::{Setup, Target};
-use crate::sim::EVENTS_A_REQUEST;
+use crate::sim::{EVENTS_A_REQUEST, Layer};
 use crate::units::Time;
 
 /// The events that each round may spend. The last is only for a bill that is still [`WIDE`].
@@ -17,6 +17,8 @@ const SURE_SHARE: f64 = 0.01;
 const SURE_DOLLARS: f64 = 0.02;
 /// As a share of the bill without the free tier.
 const WIDE: f64 = 0.03;
+/// Fewer requests than this can meet a target by luck, whatever their margins say.
+const LEAST_JUDGED: u64 = 3000;
 
 /// How far to go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -156,8 +158,11 @@ impl Runner {
         }
         // The first round has so few events that all can miss what is rare, and then agree with each other.
         let is_sure = round.level > 0 && is_within(SURE_SHARE, with_free_tier) && is_within(SURE_SHARE, without);
-        let is_done = is_sure && round.main.plan.is_settled && self.report()?.target.is_clear;
-        Ok(if is_done { 0 } else { 2 })
+        if !is_sure || !round.main.plan.is_settled {
+            return Ok(2);
+        }
+        let (report, has_users) = (self.report()?, self.setup.workload.layers.iter().any(Layer::is_users));
+        Ok(if report.target.is_clear && (report.runs.requests >= LEAST_JUDGED || !has_users) { 0 } else { 2 })
     }
 
     /// The latest. Call once the stage has been other than [`Stage::Working`].

@@ -112,7 +112,7 @@ impl Run {
     }
 
     /// By the traffic's clock.
-    fn now(&mut self) -> Time {
+    pub(super) fn now(&mut self) -> Time {
         self.origin + self.simulation.world().fleet.now
     }
 

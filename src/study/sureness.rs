@@ -24,7 +24,7 @@ pub struct Sensitivity {
     pub assumed: String,
     /// For each side on which the verdict changes within the range, a sentence that says where.
     pub flips: Vec<String>,
-    /// For each end at which the leading option's cost or latency is notably another, a sentence that gives them.
+    /// Sentences for the ends at which the first or the leading option has a notably different cost or latency.
     pub effects: Vec<String>,
 }
 
@@ -107,9 +107,8 @@ impl<L: Lab> Inquiry<'_, L> {
         self.reports_at(assumption, value, Precision::Settled).await
     }
 
-    fn effect(&self, assumption: &Assumption, end: &Value, reports: &[Report]) -> Option<String> {
-        let (leader, knob) = (self.answer.verdict.closest, assumption.field.knob);
-        let (now, then) = (&self.answer.options[leader], &reports[leader]);
+    fn effect(&self, assumption: &Assumption, end: &Value, reports: &[Report], option: usize) -> Option<String> {
+        let (now, then, knob) = (&self.answer.options[option], &reports[option], assumption.field.knob);
         let is_notable = |now: f64, then: f64| (then - now).abs() > NOTABLE_CHANGE * now;
         let cost_moves =
             is_notable(now.cost(), then.cost()) && (costs_more(now, then, 1.0) || costs_more(then, now, 1.0));
@@ -124,16 +123,19 @@ impl<L: Lab> Inquiry<'_, L> {
         (!changes.is_empty()).then(|| format!("With “{label}” at {value}, “{}” {}.", now.name, changes.join(" and ")))
     }
 
-    /// What one end of the range does: where the verdict flips, and how the leader's figures move.
-    async fn towards(&self, assumption: &Assumption, end: &Value) -> Result<[Option<String>; 2], Problem> {
+    /// What one end of the range does: where the verdict flips, and how the figures move.
+    async fn towards(&self, assumption: &Assumption, end: &Value) -> Result<[Vec<String>; 2], Problem> {
         let steps = assumption.steps_towards(end);
         if steps.is_empty() {
-            return Ok([None, None]);
+            return Ok(Default::default());
         }
         let at_end = self.checked_at(assumption, end).await?;
         let flips = winner(&at_end) != winner(&self.answer.options);
         let flip = if flips { self.flip_among(assumption, &steps).await? } else { None };
-        Ok([flip, self.effect(assumption, end, &at_end)])
+        let mut shown = vec![0, self.answer.verdict.closest];
+        shown.dedup();
+        let effects = shown.into_iter().filter_map(|option| self.effect(assumption, end, &at_end, option));
+        Ok([Vec::from_iter(flip), effects.collect()])
     }
 
     async fn flip_among(&self, assumption: &Assumption, steps: &[Value]) -> Result<Option<String>, Problem> {
@@ -188,7 +190,7 @@ pub async fn sureness(lab: &impl Lab, document: &Document, show: impl Fn(&Surene
         let assumed =
             format!("{}; plausibly {} to {}", knob.spelled(assumption.value), knob.spelled(low), knob.spelled(high));
         let ends = [inquiry.towards(assumption, low).await?, inquiry.towards(assumption, high).await?];
-        let [flips, effects] = [0, 1].map(|part| ends.iter().filter_map(|end| end[part].clone()).collect());
+        let [flips, effects] = [0, 1].map(|part| ends.iter().flat_map(|end| end[part].clone()).collect());
         sureness.assumptions.push(Sensitivity { path, label, assumed, flips, effects });
         show(&sureness);
     }

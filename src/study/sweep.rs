@@ -290,7 +290,7 @@ impl Sweep {
                 .map_or("no option meets the target".into(), |it| format!("{} is the choice", self.name(it)));
             match self.break_evens.is_empty() {
                 true => format!("At every value tried {}, {outcome}.", range(&runnable)),
-                false => format!("Of the values tried {}, at first {outcome}.", range(&runnable)),
+                false => format!("Values were tried {}. At {}, {outcome}.", range(&runnable), first.at[0].label),
             }
         });
         let refusals = |option: usize| {

@@ -1,12 +1,12 @@
 //! The published stories, run from the gallery's own files.
 
 use serde_json::{Value, json};
-use tepid::pricing::{Charge, Decimal};
-use tepid::report::{Report, simulate};
+use tepid::report::{Report, Round};
 use tepid::scenario::{Scenario, Variant, gallery};
 use tepid::study::answer;
 
-use crate::support::{assert_within, on};
+use crate::support::assert_within;
+use crate::support::worked::lines_in_2011;
 
 fn story(name: &str) -> Scenario {
     Scenario::read(&gallery::all()[name]).unwrap()
@@ -27,32 +27,28 @@ fn changed(name: &str, set: Value) -> Report {
 
 #[test]
 fn the_published_syyncc_usage_prices_line_for_line() {
-    let terms = on("app-engine-2011").set("duration: 1d").setup().terms;
-    let day = |usage: &[(&str, &str)]| {
-        let charges: Vec<_> =
-            usage.iter().map(|(id, used)| Charge::new(*id, used.parse::<Decimal>().unwrap())).collect();
-        let bill = terms.bill(&charges).unwrap();
-        let lines = bill.lines.iter().map(|line| line.amount.to_cents());
+    let day = |usage: &[(&str, f64)]| {
+        let lines = lines_in_2011(usage).into_iter().map(|line| line.amount.to_cents());
         (
             lines.clone().map(|amount| amount.to_string()).collect::<Vec<_>>().join(" "),
             lines.sum::<tepid::units::Money>().to_string(),
         )
     };
     let old = [
-        ("app-engine-2011-cpu", "11.39"),
-        ("app-engine-2011-ingress", "1.17"),
-        ("app-engine-2011-egress", "0.13"),
-        ("datastore-2011-old-storage", "0.44"),
+        ("app-engine-2011-cpu", 11.39),
+        ("app-engine-2011-ingress", 1.17),
+        ("app-engine-2011-egress", 0.13),
+        ("datastore-2011-old-storage", 0.44),
     ];
     assert_eq!(day(&old), ("$0.49 $0.02 $0.00 $0.00".into(), "$0.51".into()));
     let new = [
-        ("app-engine-2011-preview", "231.13"),
-        ("datastore-2011-writes", "350000"),
-        ("datastore-2011-reads", "59060000"),
-        ("datastore-2011-small", "40000"),
-        ("app-engine-2011-ingress", "1.17"),
-        ("app-engine-2011-preview-egress", "0.13"),
-        ("datastore-2011-storage", "0.44"),
+        ("app-engine-2011-preview", 231.13),
+        ("datastore-2011-writes", 350000.0),
+        ("datastore-2011-reads", 59060000.0),
+        ("datastore-2011-small", 40000.0),
+        ("app-engine-2011-ingress", 1.17),
+        ("app-engine-2011-preview-egress", 0.13),
+        ("datastore-2011-storage", 0.44),
     ];
     assert_eq!(day(&new), ("$8.29 $0.30 $41.31 $0.00 $0.02 $0.00 $0.00".into(), "$49.92".into()));
 }
@@ -101,7 +97,7 @@ fn the_leak_does_not_recover_unless_the_retries_stop() {
     let scenario = story("memory-leak");
     // The share of requests dropped in the first twenty minutes, and in the last half hour.
     let dropped = |option: usize| {
-        let series = simulate(&scenario.options[option]).unwrap().series;
+        let series = Round::from_rest(&scenario.options[option]).unwrap().main.series;
         [0..120, 540..720].map(|buckets| {
             let sum = |column: &tepid::sim::Column| column.0[buckets.clone()].iter().sum::<f32>();
             sum(&series.dropped) / (sum(&series.rate) * 10.0)

@@ -4,9 +4,9 @@ use serde_json::json;
 use tepid::scenario::{Document, Variant, gallery};
 use tepid::study::advice::advise;
 use tepid::study::calibration::{Observed, calibrate};
-use tepid::study::search::{Goal, Search, search};
+use tepid::study::search::{Goal, Search, compare_platforms, search};
 use tepid::study::sureness::sureness;
-use tepid::study::sweep::{apply, sweep};
+use tepid::study::sweep::{Bounds, apply, sweep};
 use tepid::study::{Finding, Here, at_once};
 use tepid::units::{Money, Quantity, Share, Time};
 
@@ -32,19 +32,9 @@ fn tips(document: &Document, option: Option<&str>) -> Vec<&'static str> {
 }
 
 #[test]
-fn a_sparse_verdict_pools_seeds_until_ten_thousand_requests_back_it() {
-    let report = quiet("100/d").report();
-    assert_eq!(report.runs.count(), 33);
-    assert_within(report.runs.requests as f64, 10_000.0, 400.0);
-    // A request is cold if the gap before it outlasts about 5.5 minutes.
-    assert_within(report.runs.cold_share, (-5.5f64 / 14.4).exp(), 0.015);
-    assert_eq!(quiet("1/s").report().runs.count(), 1);
-}
-
-#[test]
 fn an_option_on_the_edge_of_the_target_is_too_close_to_call() {
     // At this rate exp(−5.5 min × rate) is 1%, just what a 99th percentile allows.
-    let verdict = at_once(sureness(&Here, &with_ping(&quiet("0.86/m")).document(), |_| {})).unwrap().answer.verdict;
+    let verdict = at_once(sureness(&Here, &with_ping(&quiet("0.84/m")).document(), |_| {})).unwrap().answer.verdict;
     assert!(verdict.too_close && verdict.headline.starts_with("Too close to call"), "{}", verdict.headline);
     assert!(!at_once(sureness(&Here, &with_ping(&quiet("5/h")).document(), |_| {})).unwrap().answer.verdict.too_close);
 }
@@ -73,7 +63,7 @@ fn a_site_that_its_own_traffic_keeps_warm_should_do_nothing() {
 #[test]
 fn a_sweep_finds_the_rate_above_which_a_ping_buys_nothing() {
     let document = with_ping(&quiet("5/h").set("duration: 12h")).document();
-    let swept = at_once(sweep(&Here, &document, &["traffic.users.rate".into()], |_| {})).unwrap();
+    let swept = at_once(sweep(&Here, &document, &["traffic.users.rate".into()], &Bounds::default(), |_| {})).unwrap();
     // The break-even is ln(100) ÷ 5.5 min, or 50.2 an hour, which lies between these two stops.
     let last = swept.break_evens.iter().find(|it| it.sentence.contains("“Ping” buys nothing")).unwrap();
     assert!(["50/h", "1/min"].contains(&last.at.label.as_str()), "{last:?}");
@@ -89,14 +79,16 @@ fn a_knob_that_an_option_sets_is_swept_there_and_a_time_keeps_its_spread() {
         [Variant::new("Do nothing", json!({})), Variant::new("Ping", json!({"warm.cron.every": "10m"}))]
     );
     assert_eq!(document.get("app.duration"), Some(&json!({"p50": "20ms", "p99": "100ms"})));
-    let map = at_once(sweep(&Here, &document, &["warm.cron.every".into(), "app.startup".into()], |_| {})).unwrap();
+    let map =
+        at_once(sweep(&Here, &document, &["warm.cron.every".into(), "app.startup".into()], &Bounds::default(), |_| {}))
+            .unwrap();
     // With a boot inside the target nothing needs doing; with a slow one, only pings inside the idle life help.
     for point in map.points.iter().filter(|point| point.at[0].magnitude != 300.0) {
         let (every, boot) = (point.at[0].magnitude, point.at[1].magnitude);
         let expected = if boot < 0.8 { Some(0) } else { (every <= 240.0).then_some(1) };
         assert!(point.winner == expected || (0.8..1.0).contains(&boot), "{point:?}");
     }
-    let unknown = at_once(sweep(&Here, &document, &["app.startpu".into()], |_| {})).unwrap_err();
+    let unknown = at_once(sweep(&Here, &document, &["app.startpu".into()], &Bounds::default(), |_| {})).unwrap_err();
     assert_says(&unknown.message, "app.startup");
 }
 
@@ -125,10 +117,9 @@ fn a_budget_buys_the_fastest_setup_within_it_and_an_impossible_target_is_said_to
             .answer
             .options
             .remove(0)
-            .runs
     };
     let (small, large) = (within(1.2), within(5.0));
-    assert!(small.cost() <= 1.2 && large.cost() <= 5.0 && large.latency_ms <= small.latency_ms);
+    assert!(small.cost() <= 1.2 && large.cost() <= 5.0 && large.runs.latency_ms <= small.runs.latency_ms);
     // Nothing computes, so no size gets under the request's own 20 ms.
     let hopeless = best(&quiet("20/m").set("duration: 12h, target.p99: 10ms").document(), Goal::default());
     assert_eq!(hopeless.answer.verdict.finding, Finding::NoneMeets);
@@ -145,7 +136,7 @@ fn the_search_comes_within_two_percent_of_an_exhaustive_grid_for_a_tenth_of_the_
 #[test]
 fn calibration_recovers_a_known_idle_life_and_reports_what_cannot_be() {
     let run = quiet("6/h").set("platform: {kind: app-engine}");
-    let truth = run.set("platform.idle_life: 9m").report().runs;
+    let truth = run.set("platform.idle_life: 9m").month().runs;
     let fit = |observed| at_once(calibrate(&Here, &run.document(), None, observed)).unwrap();
     let found = fit(Observed { cold_share: Some(Share(truth.cold_share)), ..Observed::default() });
     assert!(found.fits && found.fitted.len() == 1 && found.fitted[0].path == "platform.idle_life", "{found:?}");
@@ -172,7 +163,7 @@ fn each_usual_mistake_is_found_and_its_saving_is_that_of_its_fix() {
     let mut fixed = thinkthanks.clone();
     fixed.add_option(tip.fix);
     let options = tepid::study::answer(&tepid::scenario::Scenario::read(&fixed).unwrap()).unwrap().options;
-    assert_within(tip.saving, options[1].runs.cost() - options[3].runs.cost(), 1e-9);
+    assert_within(tip.saving, (options[1].bill.shown_total() - options[3].bill.shown_total()).into(), 1e-9);
     let slow = tips(&quiet("5/h").set("warm.cron.every: 10m").document(), None);
     assert!(slow.contains(&"slow-ping") && slow.contains(&"slow-boot"), "{slow:?}");
     let crowded = on("cloud-run")
@@ -185,4 +176,103 @@ fn each_usual_mistake_is_found_and_its_saving_is_that_of_its_fix() {
 fn where_nothing_meets_a_deadline_the_closest_setup_is_the_one_that_gets_most_done() {
     let found = best(&gallery::all()["crawler"], Goal::default());
     assert_eq!((found.answer.verdict.finding, &found.setups[0].set["platform.count"]), (Finding::NoneMeets, &json!(4)));
+}
+
+fn lambda_or_box() -> Draft {
+    let run = on("lambda, memory: 1GiB, api_gateway: http").traffic("daily, rate: 2/s");
+    let options = "[{name: Lambda}, {name: Box, set: {platform: {kind: server, size: e2-standard-2, count: 2}}}]";
+    run.set(&format!("target.p99: 1s, app: {{duration: 75ms, startup: 400ms, cpu_share: 0}}, options: {options}"))
+}
+
+fn swept(document: &Document, path: &str, [from, to]: [Option<&str>; 2]) -> Result<tepid::study::sweep::Sweep, String> {
+    let bounds = Bounds { from: from.map(String::from), to: to.map(String::from) };
+    at_once(sweep(&Here, document, &[path.into()], &bounds, |_| {})).map_err(|problem| problem.message)
+}
+
+#[test]
+fn a_sweep_reaches_a_break_even_in_heavy_traffic_and_names_its_range() {
+    let document = lambda_or_box().document();
+    let sweep = swept(&document, "traffic.users.rate", [None, Some("100/s")]).unwrap();
+    // A million requests cost $1.00 + $0.20 + $1.25, with $6.87 free, against $103.70 for the boxes: 17.4 a second.
+    assert_eq!(sweep.sentences[0], "Values were tried from 1/d to 100/s. At 1/d, “Lambda” is the choice.");
+    assert_within(sweep.break_evens[0].at.magnitude, 18.0, 1.0);
+    assert_says(&sweep.sentences[1], "“Box” costs less than “Lambda”");
+    let part = swept(&document, "traffic.users.rate", [Some("3/s"), Some("7/s")]).unwrap();
+    assert_eq!(part.sentences, ["At every value tried from 3/s to 7/s, “Lambda” is the choice."]);
+    assert_says(&swept(&document, "traffic.users.rate", [Some("7/s"), Some("3/s")]).unwrap_err(), "must rise");
+    assert_says(&swept(&document, "traffic.users.rate", [Some("7"), None]).unwrap_err(), "from: ");
+}
+
+#[test]
+fn a_sweep_tells_refused_values_from_misses() {
+    let run = quiet("20/m").set("platform: {kind: cloud-run}");
+    let sweep = swept(&run.document(), "platform.memory", [Some("2GiB"), Some("8GiB")]).unwrap();
+    assert_says(&sweep.sentences[0], "At every value tried from 2 GiB to 4 GiB");
+    assert_says(&sweep.sentences[1], "Nothing can run from 6 GiB to 8 GiB");
+}
+
+#[test]
+fn a_budget_that_the_plain_winner_fits_in_always_finds_a_setup_as_good() {
+    for (name, budget) in [("side-project", 2.0), ("launch-spike", 0.85), ("syyncc", 1300.0)] {
+        let found = best(&gallery::all()[name], Goal { budget: Some(budget.into()), all_platforms: false }).answer;
+        assert!(
+            found.verdict.winner == Some(0) && found.options[0].target.met && found.options[0].cost() <= budget,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_search_claims_only_what_it_checked_and_each_row_that_lost_says_why() {
+    let run = quiet("20/m").set("target.p99: 10ms");
+    let missing = best(&run.document(), Goal { budget: Some(5.0.into()), all_platforms: false }).answer.verdict;
+    assert!(missing.winner.is_none() && missing.detail.contains("It misses the target"), "{missing:?}");
+    // Flex may keep an idle instance for only 30 s, which no ping can bridge.
+    let run = on("azure-flex").traffic("bursts, size: 100").set("app: {startup: 8s, cpu_share: 0.1}, target.p99: 3s");
+    let found = best(&run.document(), Goal::default()).answer;
+    let rows = || found.options.iter().zip(&found.verdict.reasons).skip(1);
+    assert!(rows().all(|(_, reason)| reason.is_some()));
+    let (_, reason) = rows().find(|(row, _)| row.target.met && row.cost() < found.options[0].cost()).unwrap();
+    assert_says(reason.as_ref().unwrap(), "at the pessimistic end");
+}
+
+fn on_every_platform(mut document: Document) -> tepid::study::Answer {
+    document.set_variants(&at_once(compare_platforms(&Here, &document)).unwrap());
+    tepid::study::answer(&tepid::scenario::Scenario::read(&document).unwrap()).unwrap()
+}
+
+#[test]
+fn platforms_are_compared_each_in_its_cheapest_way_to_meet_the_target() {
+    let options = on_every_platform(gallery::all()["side-project"].clone()).options;
+    assert!(options.len() == 7 && options.iter().all(|option| option.target.met), "{options:?}");
+    let cloud_run = options.iter().find(|option| option.name == "Cloud Run").unwrap();
+    assert!(cloud_run.cost() == 0.0 && cloud_run.pings.arrived > 0);
+}
+
+#[test]
+fn a_gateway_is_compared_only_as_part_of_the_scenario_as_written() {
+    let options = on_every_platform(lambda_or_box().document()).options;
+    let has_gateway =
+        |option: &&tepid::report::Report| option.bill.lines.iter().any(|line| line.id.contains("gateway"));
+    assert_eq!(options.iter().filter(has_gateway).map(|option| &option.name).collect::<Vec<_>>(), ["As written"]);
+    assert!(options.iter().any(|option| option.name == "AWS Lambda"));
+}
+
+#[test]
+fn one_worker_behind_eighty_slots_is_flagged_and_how_sure_tries_traffic_that_bunches() {
+    let run = on("app-engine, instance_class: F2, max_concurrent_requests: 80").traffic("daily, rate: 1/s");
+    let document = run.set("app: {duration: 400ms, cpu_share: 1, workers: 1}").document();
+    assert!(tips(&document, None).contains(&"too-few-workers"));
+    let sure = at_once(sureness(&Here, &document, |_| {})).unwrap();
+    let bunching = sure.assumptions.iter().find(|it| it.path == "traffic.users.together").unwrap();
+    assert_says(&bunching.effects[0], "With “Requests at once” at 10");
+}
+
+#[test]
+fn a_platforms_own_knob_that_halves_the_bill_is_a_finding() {
+    let run = on("azure-premium").traffic("poisson, rate: 1000000/30d").set("app.duration: 50ms");
+    let advice = at_once(advise(&Here, &run.document(), None)).unwrap();
+    assert_eq!(advice.findings[0].fix.set["platform.prewarmed_instances"], 0);
+    // One EP1 for 720 hours: a vCPU at $0.173 and 3.5 GB at $0.0123.
+    assert_within(advice.findings[0].saving, 720.0 * (0.173 + 3.5 * 0.0123), 0.5);
 }

@@ -17,6 +17,7 @@ pub use self::sample::Sample;
 use super::run::{Record, Run};
 use super::{Series, Simulation, Workload};
 use crate::knob::Problem;
+use crate::units::Time;
 
 /// Plays a plan's windows, a slice at a time.
 pub struct Sampler {
@@ -46,6 +47,11 @@ impl Sampler {
     /// The events played so far.
     pub fn spent(&self) -> u64 {
         self.spent + self.run.as_ref().map_or(0, Run::spent)
+    }
+
+    /// How far the window under way has come, by the traffic's clock.
+    pub fn now(&mut self) -> Option<Time> {
+        self.run.as_mut().map(Run::now)
     }
 
     /// From 0 to 1, by the events that are expected.

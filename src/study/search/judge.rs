@@ -41,7 +41,7 @@ impl Candidate {
 
     /// The first way in which it misses the target, as it is or in a check.
     pub fn miss(&self) -> Option<String> {
-        self.reports().find_map(|(when, report)| Some(format!("{}{when}", report.target.misses.first()?.reason)))
+        self.reports().find_map(|(when, report)| Some(format!("{when}{}", report.target.misses.first()?.reason)))
     }
 
     pub fn worst_latency_ms(&self) -> f64 {
@@ -149,8 +149,8 @@ impl Judge {
             return Ok(());
         }
         let checks = [
-            (" at the pessimistic end of the assumptions", pessimistic(&self.subject.document, &candidate.variant)),
-            (" on other random traffic", candidate.variant.clone()),
+            ("at the pessimistic end of the assumptions, ", pessimistic(&self.subject.document, &candidate.variant)),
+            ("on other random traffic, ", candidate.variant.clone()),
         ];
         let trial = |((_, variant), draws): (&(_, Variant), u32)| Trial {
             draws,

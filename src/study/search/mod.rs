@@ -46,12 +46,15 @@ pub struct Search {
 }
 
 impl<L: Lab> Searcher<'_, L> {
-    /// The leader, and then the setups that no other beats in both cost and latency, cheapest first.
     fn frontier(&self) -> Vec<usize> {
-        let Some(leader) = self.leader() else { return Vec::new() };
+        self.leader().map_or(Vec::new(), |leader| self.frontier_among(leader, (0..self.candidates.len()).collect()))
+    }
+
+    /// The leader, and then the setups that no other beats in both cost and latency, cheapest first.
+    fn frontier_among(&self, leader: usize, mut by_cost: Vec<usize>) -> Vec<usize> {
         let report = |index: &usize| &self.candidates[*index].report;
         let keeps_its_work = |it: &usize| report(it).target.misses.iter().all(|miss| !miss.drops_work);
-        let mut by_cost: Vec<usize> = (0..self.candidates.len()).filter(keeps_its_work).collect();
+        by_cost.retain(keeps_its_work);
         by_cost.sort_by(|a, b| report(a).cost().total_cmp(&report(b).cost()));
         let (first, mut fastest) = (report(&leader), f64::INFINITY);
         by_cost.retain(|it| {
@@ -67,7 +70,7 @@ impl<L: Lab> Searcher<'_, L> {
 
     /// The frontier, once each of its rows has figures that can be quoted and has had its chance to win.
     async fn checked_frontier(&mut self) -> Result<Vec<usize>, Problem> {
-        let (judge, mut rows) = (self.judge, self.frontier());
+        let (judge, rows) = (self.judge, self.frontier());
         let on_frontier = self.candidates.iter_mut().enumerate().filter(|(index, _)| rows.contains(index));
         judge.refine(self.lab, on_frontier.map(|(_, it)| it).collect(), Precision::Rough).await?;
         for &index in &rows {
@@ -77,13 +80,9 @@ impl<L: Lab> Searcher<'_, L> {
                 self.contend(index).await?;
             }
         }
-        let leader = self.winner.or(rows.first().copied());
-        rows.sort_by(|a, b| self.candidates[*a].report.cost().total_cmp(&self.candidates[*b].report.cost()));
-        rows.sort_by_key(|index| Some(*index) != leader);
-        judge
-            .refine(self.lab, leader.map(|it| &mut self.candidates[it]).into_iter().collect(), Precision::Settled)
-            .await?;
-        Ok(rows)
+        let Some(leader) = self.winner.or(rows.first().copied()) else { return Ok(rows) };
+        judge.refine(self.lab, vec![&mut self.candidates[leader]], Precision::Settled).await?;
+        Ok(self.frontier_among(leader, rows))
     }
 
     /// Why a row is not the first.

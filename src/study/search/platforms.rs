@@ -2,14 +2,31 @@
 
 use serde_json::{Value, json};
 
+use super::RUNS_ON_EACH;
 use super::judge::Judge;
 use super::searcher::Searcher;
-use super::{Candidate, RUNS_ON_EACH};
 use crate::knob::Problem;
 use crate::platform::PlatformKind;
-use crate::report::Precision;
+use crate::report::{Precision, Report};
 use crate::scenario::{Document, Variant};
+use crate::study::choice::costs_more;
 use crate::study::lab::Lab;
+
+/// The setups that get a second look, of those that lost only by a pessimistic assumption.
+const SECOND_LOOKS: usize = 3;
+
+/// The search's winner, unless a setup that costs less meets the target as the assumptions stand.
+async fn cheapest(mut searcher: Searcher<'_, impl Lab>) -> Result<Option<Variant>, Problem> {
+    let Some(leader) = searcher.leader().map(|index| searcher.candidates[index].clone()) else { return Ok(None) };
+    let has_winner = searcher.winner.is_some();
+    let is_better = |it: &Report| it.target.met && (!has_winner || costs_more(&leader.report, it, 1.0));
+    searcher.candidates.retain(|it| is_better(&it.report));
+    searcher.candidates.sort_by(|a, b| a.report.cost().total_cmp(&b.report.cost()));
+    searcher.candidates.truncate(SECOND_LOOKS);
+    searcher.judge.refine(searcher.lab, searcher.candidates.iter_mut().collect(), Precision::Rough).await?;
+    let better = searcher.candidates.into_iter().find(|it| is_better(&it.report) && it.report.target.is_clear);
+    Ok(Some(better.unwrap_or(leader).variant))
+}
 
 /// One option for each platform on sale that can run the app.
 ///
@@ -28,12 +45,7 @@ pub async fn compare_platforms(lab: &impl Lab, document: &Document) -> Result<Ve
         let mut searcher = Searcher::new(lab, &judge, Vec::new(), Precision::Rough);
         let show = |_: &Searcher<_>, done: f64| lab.progress((index as f64 + done.min(1.0)) / kinds.len() as f64);
         searcher.explore(&space, RUNS_ON_EACH, &show).await?;
-        // One that meets the target only as the assumptions stand is still better than one that never does.
-        let meets = searcher.candidates.iter().filter(|it| it.report.target.met && searcher.winner.is_none());
-        let cheapest = meets.min_by(|a, b| a.report.cost().total_cmp(&b.report.cost()));
-        let Some(Candidate { variant, .. }) = cheapest.or(searcher.leader().map(|it| &searcher.candidates[it])) else {
-            continue;
-        };
+        let Some(variant) = cheapest(searcher).await? else { continue };
         // Naming the platform keeps the option on it when the base moves.
         let start = match kind == own {
             true => without_extras(Variant::new(kind.label(), json!({"platform": document.platform_named(own)}))),

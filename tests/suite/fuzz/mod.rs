@@ -6,17 +6,18 @@ mod scenarios;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use tepid::report::Report;
+use tepid::report::{Precision, Runner, Stage, chart_plan};
 use tepid::scenario::{Document, Scenario};
-use tepid::sim::Run;
-use tepid::study::{Answer, Verdict};
+use tepid::sim::Sampler;
+use tepid::study::Answer;
 
 use crate::support::assert_sound;
 use crate::support::dice::{Dice, VARIABLE, cases};
 
 const QUICK_CASES: u64 = 300;
-/// A run gets two turns of this many events.
+/// The span gets two turns of this many events, and the answer a few more.
 const EVENTS_A_TURN: u32 = 1_000_000;
+const MOST_TURNS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fate {
@@ -59,16 +60,13 @@ fn play(document: &Document) -> Fate {
     };
     let mut options = Vec::new();
     for setup in &scenario.options {
-        let mut run = Run::new(setup.simulation(), &setup.workload, false);
+        let mut run = Sampler::new(chart_plan(setup));
         let mut reached = Vec::new();
         loop {
-            match run.advance(EVENTS_A_TURN) {
+            match run.advance(&|workload| setup.simulation(workload), &mut { EVENTS_A_TURN }) {
                 Ok(true) => break,
                 Ok(false) => reached.push(run.now()),
-                Err(problem) => {
-                    assert!(problem.message.contains("the limit of"), "{problem}");
-                    return Fate::Stopped;
-                }
+                Err(problem) => return stopped(&problem.message),
             }
             if let [first, second] = reached[..] {
                 // Many requests can fall due at one moment, but then the scenario says so.
@@ -77,10 +75,21 @@ fn play(document: &Document) -> Fate {
                 return Fate::Long;
             }
         }
-        options.push(Report::new(setup, &scenario.target, &run.into_outcome()).unwrap());
+        let mut runner = Runner::new(setup, &scenario.target, Precision::First, 0);
+        let mut stages = std::iter::repeat_with(|| runner.advance(EVENTS_A_TURN)).take(MOST_TURNS);
+        match stages.find(|stage| *stage != Ok(Stage::Working)) {
+            Some(Ok(_)) => options.push(runner.report().unwrap()),
+            Some(Err(problem)) => return stopped(&problem.message),
+            None => return Fate::Long,
+        }
     }
-    assert_sound(&scenario, &Answer { verdict: Verdict::new(&scenario.target, &options), options });
+    assert_sound(&scenario, &Answer::new(&scenario.target, options));
     Fate::Answered
+}
+
+fn stopped(message: &str) -> Fate {
+    assert!(message.contains("the limit of"), "{message}");
+    Fate::Stopped
 }
 
 fn refused(message: &str) -> Fate {

@@ -35,15 +35,16 @@ fn exact_times_are_replayed_and_repeat_unless_they_happen_once() {
 }
 
 #[test]
-fn an_estimate_leaps_to_the_same_imported_requests() {
+fn a_window_holds_the_same_imported_requests() {
     let log = log_of((0..3000).map(|index| Time(index * index * 1001)));
     let run = playing(&read(log), "lambda").set("duration: 12h");
     for (draft, from) in
         [(run.clone(), Time::minutes(400)), (run.set("traffic.imported.exact: false"), Time::minutes(250))]
     {
         let setup = draft.setup();
-        let leapt = setup.workload.arrivals_from(setup.platform.size().cpu, from, Time::ZERO);
-        assert!(leapt.map(|arrival| arrival.at).eq(times(&draft).into_iter().filter(|at| *at >= from)));
+        let window = tepid::sim::Window { from, ..setup.workload.window };
+        let in_window = tepid::sim::Workload { window, ..setup.workload }.arrivals(setup.platform.size().cpu);
+        assert!(in_window.map(|arrival| from + arrival.at).eq(times(&draft).into_iter().filter(|at| *at >= from)));
     }
 }
 

@@ -28,7 +28,10 @@ fn a_frozen_view_reads_as_it_did() {
         View::of_link("#x&tab=bill&zoom=60000-120500ms&embed=table,why&knob=traffic.a%20%26%20b.rate&theme=dark");
     let knobs = vec!["traffic.a & b.rate".into()];
     let embed = Some(Embed { panels: vec![Panel::Table, Panel::Why], knobs, theme: Theme::Dark });
-    assert_eq!(view, View { tab: Some("bill".into()), zoom: Some((Time::MINUTE, Time(120_500_000))), embed });
+    assert_eq!(
+        view,
+        View { tab: Some("bill".into()), zoom: Some((Time::MINUTE, Time(120_500_000))), embed, exact: false }
+    );
 }
 
 #[test]
@@ -116,8 +119,8 @@ fn views() -> impl Strategy<Value = View> {
         .prop_map(|(panels, knobs, theme)| Embed { panels, knobs, theme });
     let zoom = (0..30_000_000_000i64, 1..1_000_000_000i64)
         .prop_map(|(from, length)| (Time(from * 1000), Time((from + length) * 1000)));
-    (prop::option::of("[a-z]{1,8}"), prop::option::of(zoom), prop::option::of(embed))
-        .prop_map(|(tab, zoom, embed)| View { tab, zoom, embed })
+    (prop::option::of("[a-z]{1,8}"), prop::option::of(zoom), prop::option::of(embed), any::<bool>())
+        .prop_map(|(tab, zoom, embed, exact)| View { tab, zoom, embed, exact })
 }
 
 proptest! {

@@ -1,7 +1,7 @@
 //! Combinations that a platform would refuse, and Tepid's own limits.
 
 use serde_json::json;
-use tepid::report::simulate;
+use tepid::report::Round;
 use tepid::scenario::Scenario;
 
 use crate::support::{Draft, assert_says, on};
@@ -185,7 +185,7 @@ fn the_least_traffic_that_is_refused_for_its_instances_would_have_failed_in_the_
             assert_says(&least.refusal(), "10,000 instances");
             let mut unchecked = least.set("app.duration: 0s").setup();
             unchecked.workload.app = draft.setup().workload.app;
-            let failure = simulate(&unchecked).err().unwrap_or_else(|| panic!("{least:?} runs"));
+            let failure = Round::from_rest(&unchecked).err().unwrap_or_else(|| panic!("{least:?} runs"));
             assert_says(&failure.message, "limit of 10,000 instances");
         }
     }

@@ -66,18 +66,53 @@ fn if_none_meets_the_target_the_closest_is_named_with_its_limit() {
 }
 
 #[test]
-fn the_99th_percentile_needs_300_requests_and_the_median_six() {
-    let finding = |changes| verdict(&cold_or_resident(), changes).finding;
-    assert_eq!([finding("duration: 2990s"), finding("duration: 3000s")], [Finding::TooFewRequests, Finding::Met]);
-    assert_eq!(finding("duration: 50s, target.p50: 5s"), Finding::TooFewRequests);
-    assert_eq!(finding("duration: 60s, target.p50: 5s"), Finding::Met);
+fn a_short_span_is_no_reason_to_have_too_few_requests() {
+    assert_eq!(verdict(&cold_or_resident(), "duration: 50s").finding, Finding::Met);
+    // Ten years hold 120 of these, and the 99th percentile needs 300.
+    let rare = cold_or_resident().traffic("poisson, rate: 1/30d");
+    assert_eq!(verdict(&rare, "").finding, Finding::TooFewRequests);
+    assert_eq!(verdict(&rare, "target.p50: 5s").finding, Finding::Met);
 }
 
 #[test]
-fn options_are_compared_before_rounding_and_the_first_wins_a_tie() {
+fn over_a_cent_the_cheaper_option_wins_and_within_one_the_first() {
+    // 259,200 requests a month.
     let run = cold_or_resident().set("target.p99: 5s, free_tier: false");
-    assert_eq!(verdict(&run, "options: [{}, {}]").winner, Some(0));
-    assert_eq!(verdict(&run, "options: [{}, {set: {prices.lambda-requests: 0.1999}}]").winner, Some(1));
+    let at = |rate: f64| {
+        let options =
+            format!("[{{set: {{prices.lambda-requests: 0.2}}}}, {{set: {{prices.lambda-requests: {rate}}}}}]");
+        verdict(&run, &format!("options: {options}")).winner
+    };
+    assert_eq!([at(0.2), at(0.19), at(0.0)], [Some(0), Some(0), Some(1)]);
+}
+
+#[test]
+fn at_the_same_price_the_better_service_wins() {
+    let run = on("lambda").traffic("poisson, rate: 9/6h").set("app: {startup: 4.6s, duration: {between: [3s, 5s]}}");
+    let verdict = verdict(&run, "options: [{name: As is}, {name: Ping, set: {warm.cron.every: 4m}}]");
+    assert_eq!((verdict.winner, verdict.too_close), (Some(1), false));
+    assert_says(&verdict.detail, "“As is” costs the same, but");
+}
+
+#[test]
+fn with_the_same_service_and_a_price_within_the_margins_the_simpler_setup_wins() {
+    let run =
+        on("cloud-run").traffic("poisson, rate: 100/s").set("app: {duration: {p50: 60ms, p99: 400ms}, startup: 6s}");
+    let options =
+        "[{name: Cron, set: {warm.cron.every: 4m}}, {name: Resident, set: {warm.resident: 1}}, {name: Nothing}]";
+    let verdict = verdict(&run, &format!("target.p99: 1s, options: {options}"));
+    assert_says(&verdict.headline, "Choose “Nothing”");
+    assert_eq!(verdict.reasons[0].as_deref(), Some("Costs the same, but it is more to set up"));
+}
+
+#[test]
+fn a_winner_on_a_retiring_plan_or_an_assumed_rate_says_so() {
+    let detail = verdict(&on("azure-consumption").traffic("poisson, rate: 1/s"), "").detail;
+    assert_says(&detail, "retires for Linux");
+    assert_says(&detail, "that rule is assumed");
+    let with_a_database = on("lambda").traffic("poisson, rate: 1/s, rows: 1");
+    assert_says(&verdict(&with_a_database, "").detail, "The rate for “Database machine” is assumed");
+    assert!(!verdict(&with_a_database, "prices.database-machine: 0.1").detail.contains("assumed"));
 }
 
 #[test]

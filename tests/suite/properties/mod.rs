@@ -5,9 +5,9 @@ mod shapes;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tepid::report::{Report, simulate};
-use tepid::scenario::{link, yaml};
-use tepid::sim::{Phase, Run, Series};
+use tepid::report::{Precision, Report, Round, Runner, Stage, chart_plan, play};
+use tepid::scenario::{Setup, link, yaml};
+use tepid::sim::{Phase, Run, Sampler, Series};
 use tepid::traffic::Shape;
 use tepid::units::{Money, Time};
 
@@ -16,6 +16,10 @@ use self::scenarios::{Sample, hosting, sample};
 /// Series hold NaN where a bucket is empty, so they are compared as bytes.
 fn bytes(series: &Series) -> Vec<u8> {
     serde_json::to_vec(series).unwrap()
+}
+
+fn charted(setup: &Setup) -> tepid::sim::Sample {
+    play(setup, chart_plan(setup), &|_| {}).unwrap()
 }
 
 proptest! {
@@ -38,7 +42,7 @@ proptest! {
 
     #[test]
     fn active_never_exceeds_alive_and_alive_never_exceeds_the_cap(Sample { draft, cap } in sample()) {
-        let series = simulate(&draft.setup()).unwrap().series;
+        let series = charted(&draft.setup()).series;
         for (bucket, (active, alive)) in series.peak_active.0.iter().zip(&series.peak_alive.0).enumerate() {
             prop_assert!(active <= alive && series.phase(Phase::Active).0[bucket] <= *active);
             prop_assert!(series.phases.iter().all(|phase| phase.0[bucket] >= 0.0));
@@ -71,7 +75,9 @@ proptest! {
     #[test]
     fn options_see_the_same_outside_arrivals(Sample { draft, .. } in sample(), (other, _) in hosting()) {
         let both = draft.set(&format!("options: [{{}}, {{set: {{{other}}}}}]"));
-        let (scenario, answer) = (both.scenario(), both.answer());
+        let scenario = both.scenario();
+        let in_span = |setup| Report::new(setup, &scenario.target, &Round::from_rest(setup).unwrap()).unwrap();
+        let options: Vec<Report> = scenario.options.iter().map(in_span).collect();
         let [first, second] = [0, 1].map(|option| {
             let workload = &scenario.options[option].workload;
             let requests = workload.arrivals(workload.measured_on);
@@ -82,37 +88,37 @@ proptest! {
         let layers = scenario.options[0].workload.layers.iter().enumerate();
         for (index, _) in layers.filter(|(_, layer)| !matches!(layer.shape, Shape::FanOut(_))) {
             let drawn = first.iter().filter(|it| usize::from(it.layer) == index).count() as u64;
-            prop_assert!(answer.options.iter().all(|option| option.layers[index].requests.arrived == drawn));
+            prop_assert!(options.iter().all(|option| option.layers[index].requests.arrived == drawn));
         }
     }
 
     #[test]
     fn running_in_small_slices_changes_nothing(Sample { draft, .. } in sample(), events in 1..50u32) {
         let (scenario, setup) = (draft.scenario(), draft.setup());
-        let (mut run, mut progress) = (Run::new(setup.simulation(), &setup.workload, true), 0.0);
-        while !run.advance(events).unwrap() {
-            prop_assert!((progress..=1.0).contains(&run.progress()));
-            progress = run.progress();
+        let runner = || Runner::new(&setup, &scenario.target, Precision::First, 0);
+        let mut sliced = runner();
+        while sliced.advance(events).unwrap() == Stage::Working {
+            prop_assert!((0.0..=1.0).contains(&sliced.progress()));
         }
-        let outcome = run.into_outcome();
-        let in_one_go = Report::new(&setup, &scenario.target, &simulate(&setup).unwrap());
-prop_assert_eq!(Report::new(&setup, &scenario.target, &outcome), in_one_go);
-        prop_assert!(bytes(&outcome.series) == bytes(&simulate(&setup).unwrap().series));
+        prop_assert_eq!(sliced.report(), runner().complete(&|_| {}));
+        let mut span = Sampler::new(chart_plan(&setup));
+        while !span.advance(&|workload| setup.simulation(workload), &mut { events }).unwrap() {}
+        prop_assert!(bytes(&span.into_sample().series) == bytes(&charted(&setup).series));
     }
 
     #[test]
     fn a_replay_from_a_checkpoint_matches_the_run(Sample { draft, .. } in sample(), first in 0..710usize) {
         let setup = draft.setup();
-        let run = |zoomable| Run::new(setup.simulation(), &setup.workload, zoomable).complete().unwrap().into_outcome();
-        let (with_checkpoints, without) = (run(true), run(false));
-        let whole = &without.series;
-        let replay = |outcome, from, to| {
-            Run::replay(outcome, &setup.workload, from, to).complete().unwrap().into_series()
+        let span = charted(&setup);
+        let whole = &span.series;
+        let replay = |from, to| {
+            let mut run = Run::replay(&span.checkpoints, &setup.workload, from, to).unwrap();
+            while !run.advance(&mut 100_000).unwrap() {}
+            run.into_series()
         };
-        prop_assert!(bytes(&replay(&with_checkpoints, Time::ZERO, whole.to)) == bytes(whole));
+        prop_assert!(bytes(&replay(Time::ZERO, whole.to)) == bytes(whole));
         let (from, to) = (whole.edge(first), whole.edge(first + 10));
-        let window = replay(&with_checkpoints, from, to);
-        prop_assert!(bytes(&window) == bytes(&replay(&without, from, to)));
+        let window = replay(from, to);
         let counts = |series: &Series| [&series.cold, &series.dropped, &series.boots].map(Clone::clone);
         for (part, all) in counts(&window).into_iter().zip(counts(whole)) {
             prop_assert_eq!(part.0.iter().sum::<f32>(), all.0[first..first + 10].iter().sum::<f32>());

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use serde_json::json;
 use tepid::knob::Problem;
 use tepid::random::StreamKey;
+use tepid::report::Precision;
 use tepid::scenario::Document;
 use tepid::study::search::{Goal, Judge, search};
 use tepid::study::{Here, Lab, Trial, Tried, at_once};
@@ -16,7 +17,7 @@ struct Counting(Cell<u64>);
 impl Lab for Counting {
     async fn run(&self, trials: Vec<Trial>) -> Result<Vec<Tried>, Problem> {
         let tried = Here.run(trials).await?;
-        let requests = tried.iter().flatten().map(|it| it.runs.requests + it.pings.arrived * it.runs.count() as u64);
+        let requests = tried.iter().flatten().map(|it| it.runs.played);
         self.0.set(self.0.get() + requests.sum::<u64>());
         Ok(tried)
     }
@@ -80,13 +81,16 @@ pub fn contest(document: &Document) -> Contest {
     let space = at_once(judge.space(&for_grid, document.platform_kind().unwrap())).unwrap().unwrap();
     let setups = space.points().iter().map(|point| space.variant(point)).collect();
     let mut grid: Vec<_> = at_once(judge.measure(&for_grid, setups)).unwrap().into_iter().flatten().collect();
-    grid.sort_by(|a, b| a.objective.total_cmp(&b.objective));
+    grid.sort_by(|a, b| a.report.cost().total_cmp(&b.report.cost()));
     let holds = |candidate: &mut tepid::study::search::Candidate| {
-        at_once(judge.confirm(&for_grid, candidate)).unwrap();
-        candidate.is_confirmed.then_some(candidate.objective)
+        at_once(judge.check(&for_grid, candidate)).unwrap();
+        let passed = judge.strain_of(candidate) <= 1.0;
+        at_once(judge.refine(&for_grid, Vec::from_iter(passed.then_some(&mut *candidate)), Precision::Settled))
+            .unwrap();
+        (judge.strain_of(candidate) <= 1.0).then(|| candidate.report.cost())
     };
-    let cheapest = grid.iter_mut().filter(|it| it.strain <= 1.0).find_map(holds);
+    let cheapest = grid.iter_mut().filter(|it| judge.may_do(it)).find_map(holds);
     let found = at_once(search(&for_search, document, Goal::default(), |_| {})).unwrap().answer;
-    let cost = found.verdict.winner.map(|winner| found.options[winner].runs.cost());
+    let cost = found.verdict.winner.map(|winner| found.options[winner].cost());
     Contest { grid_size: grid.len(), costs: [cheapest, cost], requests: [for_grid.0.get(), for_search.0.get()] }
 }

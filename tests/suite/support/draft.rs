@@ -1,9 +1,8 @@
 //! Scenarios written as a few changes to a plain one. The validation page uses this too.
 
 use serde_json::{Map, Value, json};
-use tepid::report::Report;
+use tepid::report::{Report, Round};
 use tepid::scenario::{Document, Scenario};
-use tepid::study::{Answer, answer};
 
 #[derive(Clone, Debug)]
 pub struct Draft(Value);
@@ -46,15 +45,11 @@ impl Draft {
         Scenario::read(&self.document()).expect("the scenario is valid")
     }
 
-    #[track_caller]
-    pub fn answer(&self) -> Answer {
-        answer(&self.scenario()).expect("the scenario runs")
-    }
-
-    /// Of the first option.
+    /// The first option in one run of the span that begins with nothing running, which can be worked out by hand.
     #[track_caller]
     pub fn report(&self) -> Report {
-        self.answer().options.swap_remove(0)
+        let Scenario { options, target, .. } = self.scenario();
+        Report::new(&options[0], &target, &Round::from_rest(&options[0]).expect("the scenario runs")).unwrap()
     }
 
     /// The dollars that the span costs.

@@ -9,9 +9,10 @@ pub mod worked;
 pub use draft::{Draft, on};
 pub use soundness::{assert_sound, soundly};
 use tepid::pricing::Line;
-use tepid::report::simulate;
+use tepid::report::{Report, Round};
 use tepid::scenario::{Scenario, Setup};
 use tepid::sim::{Lane, Phase};
+use tepid::study::{Answer, answer};
 use tepid::traffic::Arrival;
 
 impl Draft {
@@ -23,6 +24,17 @@ impl Draft {
     #[track_caller]
     pub fn setup(&self) -> Setup {
         self.scenario().options.swap_remove(0)
+    }
+
+    #[track_caller]
+    pub fn answer(&self) -> Answer {
+        answer(&self.scenario()).expect("the scenario runs")
+    }
+
+    /// The first option in the answer.
+    #[track_caller]
+    pub fn month(&self) -> Report {
+        self.answer().options.swap_remove(0)
     }
 
     /// Why the scenario cannot be read.
@@ -50,7 +62,7 @@ impl Draft {
     }
 
     fn lanes(&self) -> Vec<Lane> {
-        simulate(&self.setup()).unwrap().series.lanes.expect("the span is short enough for lanes")
+        Round::from_rest(&self.setup()).unwrap().main.series.lanes.expect("the span is short enough for lanes")
     }
 
     /// The story of each lane, as the second at which each phase begins.

@@ -1,6 +1,6 @@
 //! Bills that vendors and others have published. The tests check them and the validation page prints them.
 
-use tepid::pricing::{Charge, Decimal};
+use tepid::pricing::{Charge, Ledger, Line, Tariff};
 
 use super::draft::{Draft, on};
 
@@ -23,10 +23,16 @@ pub fn cloud_run_service(concurrency: u32) -> Draft {
     steady(&format!("cloud-run, concurrency: {concurrency}"), "10000000/30d", "400ms").set("duration: 3d")
 }
 
-/// The bill gives a day's usage but not its traffic, so this prices the usage directly.
-fn day_in_2011(price: &str, hours: &str) -> f64 {
-    let terms = &on("app-engine-2011").set("duration: 1d").scenario().options[0].terms;
-    terms.bill(&[Charge::new(price, hours.parse::<Decimal>().unwrap())]).unwrap().span.into()
+/// The lines of one day on App Engine in 2011. Its bills give the usage but not the traffic.
+pub fn lines_in_2011(usage: &[(&str, f64)]) -> Vec<Line> {
+    let charges: Vec<_> = usage.iter().map(|(price, used)| Charge::new(*price, *used)).collect();
+    let tariff = Tariff::new(&on("app-engine-2011").scenario().options[0].terms, &charges).unwrap();
+    let day = Ledger { days: vec![1.0], quantities: usage.iter().map(|(_, used)| vec![*used]).collect() };
+    tariff.lines(&tariff.price(&[day], &vec![1.0; usage.len()]))
+}
+
+fn day_in_2011(price: &str, hours: f64) -> f64 {
+    lines_in_2011(&[(price, hours)])[0].amount.into()
 }
 
 pub fn examples() -> Vec<Example> {
@@ -61,12 +67,12 @@ pub fn examples() -> Vec<Example> {
         example(
             "Google: App Engine for a day in 2011, 11.39 CPU-hours at the old prices",
             "0.49",
-            day_in_2011("app-engine-2011-cpu", "11.39"),
+            day_in_2011("app-engine-2011-cpu", 11.39),
         ),
         example(
             "Google: the same day, 231.13 instance-hours at the preview prices",
             "8.29",
-            day_in_2011("app-engine-2011-preview", "231.13"),
+            day_in_2011("app-engine-2011-preview", 231.13),
         ),
         // 4 million s × (0.000024 + 0.5 × 0.0000025) − 5.22 + 8 × 0.40
         Example {
