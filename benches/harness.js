@@ -42,26 +42,31 @@ export async function openPage(workers) {
 }
 
 /**
- * Makes one edit, and times it until the result is drawn. Runs in the page.
- * @param {({fragment: string} | {click: string} | {slider: string, position: number}) & {until?: string}} edit `until` is a status.
- * @returns {Promise<{ms: number, longestTaskMs: number}>} Browsers report only tasks over 50 ms.
+ * Makes one edit, and times it until the first figures, their charts and the settled figures are drawn. Runs in the page.
+ * @param {{fragment: string} | {click: string} | {slider: string, position: number}} edit
+ * @returns {Promise<{figuresMs: number, firstMs: number, ms: number, longestTaskMs: number}>} Browsers report only tasks over 50 ms.
  */
 export function timeEdit(edit) {
   return new Promise((resolve, reject) => {
-    let longestTaskMs = 0;
+    let [figuresMs, firstMs, longestTaskMs] = [0, 0, 0];
     new PerformanceObserver((tasks) => {
       longestTaskMs = Math.max(longestTaskMs, ...tasks.getEntries().map((task) => task.duration));
     }).observe({ type: "longtask" });
     const start = performance.now();
+    let hasBegun = false;
     const status = new MutationObserver(() => {
+      hasBegun ||= document.body.dataset.status !== "done";
+      if (!hasBegun) return;
       if (document.body.dataset.status === "error") reject(new Error("the page shows an error"));
-      if (document.body.dataset.status !== (edit.until ?? "done")) return;
+      if (document.querySelector(".provisional:not([hidden])")) figuresMs ||= performance.now() - start;
+      if (document.body.dataset.status !== "running") firstMs ||= performance.now() - start;
+      if (document.body.dataset.status !== "done") return;
       status.disconnect();
       const ms = performance.now() - start;
       // A task is reported only after it has ended.
-      setTimeout(() => resolve({ ms, longestTaskMs }), 30);
+      setTimeout(() => resolve({ figuresMs: figuresMs || firstMs, firstMs, ms, longestTaskMs }), 30);
     });
-    status.observe(document.body, { attributeFilter: ["data-status"] });
+    status.observe(document.body, { attributeFilter: ["data-status", "hidden"], subtree: true });
     if ("fragment" in edit) {
       location.hash = edit.fragment;
     } else if ("click" in edit) {
@@ -79,10 +84,10 @@ export function timeEdit(edit) {
  * From putting a scenario's link in the address bar of a fresh page until its result is drawn. With `clicks`, which name
  * buttons, it is the last of those that is timed.
  * @param {string} scenario YAML or JSON.
- * @param {{clicks?: string[], workers?: number}} options
+ * @param {{clicks?: string[], workers?: number, exact?: boolean}} options
  */
-export async function timeInPage(scenario, { clicks = [], workers } = {}) {
-  const fragment = tepid(["link", "-"], scenario);
+export async function timeInPage(scenario, { clicks = [], workers, exact = false } = {}) {
+  const fragment = tepid(["link", "-"], scenario) + (exact ? "&exact=1" : "");
   const runs = await repeat(async () => {
     const page = await openPage(workers);
     let timing = await page.evaluate(timeEdit, { fragment });
@@ -93,6 +98,7 @@ export async function timeInPage(scenario, { clicks = [], workers } = {}) {
     return { ...timing, bytes };
   });
   return {
+    firstMs: middle(runs.map((run) => run.firstMs)),
     ms: middle(runs.map((run) => run.ms)),
     longestTaskMs: middle(runs.map((run) => run.longestTaskMs)),
     memory: `${(middle(runs.map((run) => run.bytes)) / 1e6).toFixed(1)} MB`,
@@ -100,13 +106,14 @@ export async function timeInPage(scenario, { clicks = [], workers } = {}) {
 }
 
 /**
- * Over all options.
+ * Those that are played, over all options.
  * @param {string} scenario YAML or JSON.
+ * @param {...string} flags
  */
-export function requestsIn(scenario) {
-  /** @type {{requests: {arrived: number}}[]} */
-  const options = JSON.parse(tepid(["run", "-", "--json"], scenario)).options;
-  return options.reduce((sum, option) => sum + option.requests.arrived, 0);
+export function requestsIn(scenario, ...flags) {
+  /** @type {{runs: {played: number}}[]} */
+  const options = JSON.parse(tepid(["run", "-", "--json", ...flags], scenario)).options;
+  return options.reduce((sum, option) => sum + option.runs.played, 0);
 }
 
 /** @param {...string} cells */

@@ -1,4 +1,4 @@
-# Heavy scenarios for benches/estimates.js, one on each line. Each runs without the free tier.
+# Heavy scenarios for benches/margins.js, one on each line. Each runs without the free tier.
 lambda-steady: {duration: 30d, traffic: [{shape: poisson, rate: 60/s}], app: {duration: {exponential: 300ms}}, platform: {kind: lambda, memory: 1GiB}}
 lambda-provisioned: {duration: 14d, traffic: [{shape: daily, rate: 120/s, swing: 0.7, weekend: 0.4}], platform: {kind: lambda, memory: 2GiB}, warm: {resident: 20}}
 lambda-flash-sales: {duration: 28d, traffic: [{shape: daily, rate: 20/s}, {shape: bursts, rate: 1/d, size: 1500000, length: 1h}], app: {startup: 3s}, platform: {kind: lambda}}

@@ -21,6 +21,8 @@ import { OTHER_PLATFORMS, PAIRS, STUDIED } from "./scenarios.js";
 
 const HAS_BASELINE = ["busy-lambda", "sparse-lambda"];
 const SLIDER_STEPS = 21;
+const EXACT = { exact: true };
+const HEAVY_MONTH = "duration: 30d, traffic: [{shape: daily, rate: 1000/s}]";
 
 /** @param {string} folder */
 function scenariosIn(folder) {
@@ -35,12 +37,12 @@ function spelledTask(ms) {
 async function workloads() {
   printHead("Workload", "Requests", "SimPy", "Command line", "Page", "Page ÷ SimPy", "Worker memory");
   for (const [name, scenario] of scenariosIn("benches/workloads")) {
-    const requests = requestsIn(scenario);
+    const requests = requestsIn(scenario, "--exact");
     const native = await repeat(() => {
       const start = performance.now();
-      return (requestsIn(scenario) / (performance.now() - start)) * 1000;
+      return (requestsIn(scenario, "--exact") / (performance.now() - start)) * 1000;
     });
-    const { ms, memory } = await timeInPage(scenario);
+    const { ms, memory } = await timeInPage(scenario, EXACT);
     const inPage = (requests / ms) * 1000;
     const simpy = () => JSON.parse(execFileSync("python3", ["benches/simpy_baseline.py", name]).toString());
     const baseline = HAS_BASELINE.includes(name) ? middle(await repeat(() => simpy().requests_per_s)) : undefined;
@@ -53,38 +55,37 @@ async function workloads() {
 async function platforms() {
   printHead("Platform", "Page");
   for (const [name, scenario] of OTHER_PLATFORMS) {
-    printRow(name, spelledRate((requestsIn(scenario) / (await timeInPage(scenario)).ms) * 1000));
+    printRow(name, spelledRate((requestsIn(scenario, "--exact") / (await timeInPage(scenario, EXACT)).ms) * 1000));
   }
 }
 
 async function scaling() {
   printHead("Large against small", "Small", "Large", "Large ÷ small", "Worker memory");
   for (const [name, ...scenarios] of PAIRS) {
-    const [small, large] = [await timeInPage(scenarios[0]), await timeInPage(scenarios[1])];
+    const [small, large] = [await timeInPage(scenarios[0], EXACT), await timeInPage(scenarios[1], EXACT)];
     const times = [small, large].map(({ ms }) => `${ms.toFixed(0)} ms`);
     printRow(name, ...times, (large.ms / small.ms).toFixed(1), `${small.memory}, ${large.memory}`);
   }
 }
 
 async function slider() {
-  printHead("Slider on the opening scenario", "Median step", "Slowest step", "Longest task");
+  printHead("Slider on the opening scenario", "Median", "Slowest");
   const page = await openPage();
   const steps = [];
   for (let position = 0; position < SLIDER_STEPS; position++) {
     steps.push(await page.evaluate(timeEdit, { slider: "Start-up time slider", position }));
   }
   await page.close();
-  const times = steps.map((step) => step.ms);
-  const spelled = [middle(times), Math.max(...times)].map((ms) => `${ms.toFixed(0)} ms`);
-  printRow("Start-up time", ...spelled, spelledTask(Math.max(...steps.map((step) => step.longestTaskMs))));
-}
-
-/**
- * The scenario as it is, and over ten times its span.
- * @param {string} scenario
- */
-function atBothSizes(scenario) {
-  return [scenario, scenario.replace(/^duration: \d+/m, "$&0")];
+  const stages = /** @type {const} */ ([
+    ["First figures", "figuresMs"],
+    ["Their charts", "firstMs"],
+    ["Settled", "ms"],
+  ]);
+  for (const [name, key] of stages) {
+    const times = steps.map((step) => step[key]);
+    printRow(name, `${middle(times).toFixed(0)} ms`, `${Math.max(...times).toFixed(0)} ms`);
+  }
+  printRow("Longest task", "", spelledTask(Math.max(...steps.map((step) => step.longestTaskMs))));
 }
 
 /** @param {{ms: number, longestTaskMs: number}[]} timings */
@@ -94,14 +95,21 @@ function spelledTimings(timings) {
 }
 
 async function gallery() {
-  printHead("Example", "Requests, all options", "Link to result", "Ten times the span", "Longest task");
-  for (const [name, scenario] of scenariosIn("www/scenarios")) {
-    // The page has the opening scenario's result already, but not with another seed.
-    const [own, longer] = atBothSizes(`${scenario.replace(/^seed: .*$/m, "")}\nseed: 2`);
+  printHead("Example", "Requests played", "First figures", "Settled", "Longest task");
+  /** @type {string[][]} */
+  const heavy = ["lambda", "cloud-run"].map((kind) => [
+    `1,000/s on ${kind}`,
+    `{${HEAVY_MONTH}, platform: {kind: ${kind}}}`,
+  ]);
+  for (const [name, written] of [...scenariosIn("www/scenarios"), ...heavy]) {
+    // The page has the opening scenario's result already, but not for a layer of another name.
+    const scenario = name === "resident-or-cron" ? written.replace("name: users", "name: people") : written;
+    const timing = await timeInPage(scenario);
     printRow(
       name,
-      requestsIn(own).toLocaleString("en"),
-      ...spelledTimings([await timeInPage(own), await timeInPage(longer)]),
+      requestsIn(scenario).toLocaleString("en"),
+      `${timing.firstMs.toFixed(0)} ms`,
+      ...spelledTimings([timing]),
     );
   }
 }
@@ -116,8 +124,8 @@ const ACTIONS = [
 ];
 
 async function actions() {
-  printHead("Action", "Page", "Ten times the span", "Longest task", "Command line", "Ten times the span");
-  const sizes = atBothSizes(STUDIED);
+  printHead("Action", "Page", "Ten times the traffic", "Longest task", "Command line", "Ten times the traffic");
+  const sizes = [STUDIED, STUDIED.replace(/rate: \d+/, "$&0")];
   for (const { name, clicks, command } of ACTIONS) {
     const inPage = [await timeInPage(sizes[0], { clicks }), await timeInPage(sizes[1], { clicks })];
     const native = sizes.map((scenario) => {
@@ -129,13 +137,18 @@ async function actions() {
 }
 
 async function workers() {
-  printHead("Search over", "One worker", "Two workers", "One ÷ two");
+  printHead("Search on", "One worker", "Two workers", "One ÷ two");
   const clicks = ["Find the best setup", "Search"];
-  for (const days of [10, 30]) {
-    const scenario = STUDIED.replace("duration: 1d", `duration: ${days}d`);
+  for (const zeros of ["", "00"]) {
+    const scenario = STUDIED.replace(/rate: \d+/, `$&${zeros}`);
     const one = await timeInPage(scenario, { clicks, workers: 1 });
     const two = await timeInPage(scenario, { clicks, workers: 2 });
-    printRow(`${days} days`, `${one.ms.toFixed(0)} ms`, `${two.ms.toFixed(0)} ms`, (one.ms / two.ms).toFixed(2));
+    printRow(
+      `1${zeros} times the traffic`,
+      `${one.ms.toFixed(0)} ms`,
+      `${two.ms.toFixed(0)} ms`,
+      (one.ms / two.ms).toFixed(2),
+    );
   }
 }
 

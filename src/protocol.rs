@@ -42,10 +42,36 @@ pub struct OptionResult {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Reply {
-    Ready { build: String },
-    Progress { id: u32, option: usize, done: f64 },
-    Done { id: u32, option: usize, result: Box<OptionResult>, memory_bytes: f64 },
-    Tried { id: u32, report: Box<Report> },
-    TooLong { id: u32, events: f64 },
-    Failed { id: u32, message: String },
+    Ready {
+        build: String,
+    },
+    Progress {
+        id: u32,
+        option: usize,
+        done: f64,
+    },
+    /// First figures, whose charts follow in a moment.
+    Figures {
+        id: u32,
+        option: usize,
+        report: Box<Report>,
+    },
+    Done {
+        id: u32,
+        option: usize,
+        result: Box<OptionResult>,
+        memory_bytes: f64,
+    },
+    Tried {
+        id: u32,
+        report: Box<Report>,
+    },
+    TooLong {
+        id: u32,
+        events: f64,
+    },
+    Failed {
+        id: u32,
+        message: String,
+    },
 }

@@ -17,6 +17,8 @@ const SURE_SHARE: f64 = 0.01;
 const SURE_DOLLARS: f64 = 0.02;
 /// As a share of the bill without the free tier.
 const WIDE: f64 = 0.03;
+/// The same where whole days are played, as the round before the last has then seen hundreds of them.
+const WIDE_IN_DAYS: f64 = 0.1;
 /// Fewer requests than this can meet a target by luck, whatever their margins say.
 const LEAST_JUDGED: u64 = 3000;
 
@@ -55,7 +57,7 @@ pub struct History {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {
     Working,
-    /// A round has ended, and a larger one follows.
+    /// A round has ended, and a larger one may follow.
     Provisional,
     Settled,
 }
@@ -115,8 +117,9 @@ impl Runner {
     /// Plays up to `events` events.
     pub fn advance(&mut self, events: u32) -> Result<Stage, Problem> {
         self.work();
-        if self.must_play() {
-            let Some(playing) = self.history.playing.take() else { return Ok(Stage::Settled) };
+        let was_played = self.must_play();
+        if was_played {
+            let Some(playing) = self.history.playing.take() else { return self.stage() };
             match playing.advance(&self.setup, events)? {
                 Ok(round) => self.history.rounds.push(round),
                 Err(rest) => {
@@ -126,6 +129,12 @@ impl Runner {
             }
         }
         self.seen += 1;
+        // First figures do not wait for the next round to be planned.
+        let is_new_first = self.seen == 1 && was_played && self.precision == Precision::Settled;
+        if is_new_first { Ok(Stage::Provisional) } else { self.stage() }
+    }
+
+    fn stage(&mut self) -> Result<Stage, Problem> {
         Ok(if self.goes_on()? { Stage::Provisional } else { Stage::Settled })
     }
 
@@ -153,7 +162,7 @@ impl Runner {
         // List prices decide, with the free tier and without, so that changing a price never plays anything again.
         let [with_free_tier, without] = costing::list_price_errors(&self.setup, round)?;
         let is_within = |share: f64, (total, error): (f64, f64)| error <= (share * total).max(SURE_DOLLARS);
-        if !is_within(WIDE, without) {
+        if !is_within(if round.main.plan.is_in_windows() { WIDE } else { WIDE_IN_DAYS }, without) {
             return Ok(3);
         }
         // The first round has so few events that all can miss what is rare, and then agree with each other.

@@ -5,6 +5,7 @@ use crate::report::Report;
 use crate::sort;
 
 const A_CENT: f64 = 0.01;
+const NOTICEABLE_MS: f64 = 20.0;
 
 /// What sets apart options that cost the same, in order.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +28,9 @@ impl Ground {
         let gross = f64::from(it.bill.without_free_tier);
         match self {
             Self::Errors => (it.runs.error_share, it.margins.error_share, 0.0001),
-            Self::Latency => (it.runs.latency_ms, it.margins.latency_ms, (0.1 * it.runs.latency_ms).max(10.0)),
+            Self::Latency => (it.runs.latency_ms, it.margins.latency_ms, (0.1 * it.runs.latency_ms).max(NOTICEABLE_MS)),
+            // A boot that keeps nobody waiting is no worse service.
+            Self::ColdShare if it.latency_ms.causes.startup < NOTICEABLE_MS * it.runs.cold_share => (0.0, 0.0, 0.001),
             Self::ColdShare => (it.runs.cold_share, it.margins.cold_share, 0.001),
             Self::Warming => (it.upkeep.ways_to_stay_warm as f64, 0.0, 0.0),
             Self::Caveats => (it.caveats.len() as f64, 0.0, 0.0),

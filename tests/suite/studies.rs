@@ -33,10 +33,13 @@ fn tips(document: &Document, option: Option<&str>) -> Vec<&'static str> {
 
 #[test]
 fn an_option_on_the_edge_of_the_target_is_too_close_to_call() {
-    // At this rate exp(−5.5 min × rate) is 1%, just what a 99th percentile allows.
-    let verdict = at_once(sureness(&Here, &with_ping(&quiet("0.84/m")).document(), |_| {})).unwrap().answer.verdict;
-    assert!(verdict.too_close && verdict.headline.starts_with("Too close to call"), "{}", verdict.headline);
-    assert!(!at_once(sureness(&Here, &with_ping(&quiet("5/h")).document(), |_| {})).unwrap().answer.verdict.too_close);
+    // Near 0.85 a minute, exp(−5.5 min × rate) is 1%, just what a 99th percentile allows.
+    let verdict = |rate: u32| with_ping(&quiet(&format!("{rate}/1000m"))).answer().verdict;
+    let verdicts: Vec<_> = (800..=960).step_by(10).map(verdict).collect();
+    let sure: Vec<_> = verdicts.iter().map(|it| (!it.too_close).then_some(it.winner)).collect();
+    let (doubts, sure) = (sure.iter().filter(|it| it.is_none()).count(), sure.chunk_by(PartialEq::eq).map(|it| it[0]));
+    assert_eq!(sure.collect::<Vec<_>>(), [Some(Some(1)), None, Some(Some(0))]);
+    assert!(doubts <= 3 && verdicts.iter().all(|it| it.too_close == it.headline.starts_with("Too close to call")));
 }
 
 #[test]
@@ -64,9 +67,9 @@ fn a_site_that_its_own_traffic_keeps_warm_should_do_nothing() {
 fn a_sweep_finds_the_rate_above_which_a_ping_buys_nothing() {
     let document = with_ping(&quiet("5/h").set("duration: 12h")).document();
     let swept = at_once(sweep(&Here, &document, &["traffic.users.rate".into()], &Bounds::default(), |_| {})).unwrap();
-    // The break-even is ln(100) ÷ 5.5 min, or 50.2 an hour, which lies between these two stops.
+    // The break-even is ln(100) ÷ 5.5 min, or 50.2 an hour.
     let last = swept.break_evens.iter().find(|it| it.sentence.contains("“Ping” buys nothing")).unwrap();
-    assert!(["50/h", "1/min"].contains(&last.at.label.as_str()), "{last:?}");
+    assert_within(last.at.magnitude * 3600.0, 52.0, 4.0);
 }
 
 #[test]
@@ -86,7 +89,9 @@ fn a_knob_that_an_option_sets_is_swept_there_and_a_time_keeps_its_spread() {
     for point in map.points.iter().filter(|point| point.at[0].magnitude != 300.0) {
         let (every, boot) = (point.at[0].magnitude, point.at[1].magnitude);
         let expected = if boot < 0.8 { Some(0) } else { (every <= 240.0).then_some(1) };
-        assert!(point.winner == expected || (0.8..1.0).contains(&boot), "{point:?}");
+        // Pings that cost under a cent may win by their better service.
+        let is_tied = boot < 0.8 && point.options[1].unwrap().cost - point.options[0].unwrap().cost < 0.015;
+        assert!(point.winner == expected || is_tied || (0.8..1.0).contains(&boot), "{point:?}");
     }
     let unknown = at_once(sweep(&Here, &document, &["app.startpu".into()], &Bounds::default(), |_| {})).unwrap_err();
     assert_says(&unknown.message, "app.startup");

@@ -3,6 +3,7 @@
 use clap::{Args, ValueEnum};
 use tepid::export::{csv, markdown};
 use tepid::report::{Charts, MOST_CHARTED_EVENTS, Precision, Runner, chart_plan, play};
+use tepid::scenario::view::View;
 use tepid::scenario::{Document, Scenario, Setup, link};
 use tepid::sim::Series;
 
@@ -50,7 +51,8 @@ impl Formats {
             }
             None => {
                 let page = self.base.as_deref().or(source.contains("://").then_some(source)).unwrap_or_default();
-                let link = format!("{}{}", link::page_of(page), link::encode(&document)?);
+                let view = View { exact: is_exact, ..View::default() };
+                let link = format!("{}{}{view}", link::page_of(page), link::encode(&document)?);
                 markdown::answer(title, &answer()?, &link)
             }
         })

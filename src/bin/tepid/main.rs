@@ -14,6 +14,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use tepid::scenario::view::View;
 use tepid::scenario::{Document, MAX_BYTES, Scenario, link, yaml};
 use tepid::study::search::compare_platforms;
 use tepid::study::{Answer, answer_in, at_once};
@@ -97,10 +98,19 @@ enum Comparison {
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 impl Input {
+    fn is_link(&self) -> bool {
+        let source = &self.source;
+        (source.contains('#') || source.contains("://") || source.starts_with("v1.")) && !Path::new(source).exists()
+    }
+
+    /// A link can ask for an exact run, as the flag does.
+    fn is_exact(&self, by_flag: bool) -> bool {
+        by_flag || self.is_link() && View::of_link(&self.source).exact
+    }
+
     fn read_document(&self) -> Result<Document> {
         let source = &self.source;
-        let is_link = source.contains('#') || source.contains("://") || source.starts_with("v1.");
-        if is_link && !Path::new(source).exists() {
+        if self.is_link() {
             return Ok(link::decode(source)?);
         }
         let open = || -> io::Result<Box<dyn Read>> {
@@ -139,9 +149,9 @@ fn execute(command: &Command) -> Result<String> {
         Command::Run { input, json, bill, exact, formats } => {
             let (document, scenario) = input.read()?;
             if formats.any() {
-                return formats.print(&input.source, (document, scenario), *exact);
+                return formats.print(&input.source, (document, scenario), input.is_exact(*exact));
             }
-            let answer = answer(&document, &scenario, *exact)?;
+            let answer = answer(&document, &scenario, input.is_exact(*exact))?;
             if *json { serde_json::to_string_pretty(&answer)? } else { print::answer(&scenario, &answer, *bill) }
         }
         Command::Study(study) => study.execute()?,

@@ -133,7 +133,7 @@ impl Study {
         | Self::Calibrate { common, .. }
         | Self::Why { common, .. }) = self;
         let (mut document, mut scenario) = common.input.read()?;
-        let lab = Threads::for_scenario(&scenario, common.exact);
+        let lab = Threads::for_scenario(&scenario, common.input.is_exact(common.exact));
         match self {
             Self::Sweep { knobs, from, to, .. } => {
                 let bounds = Bounds { from: from.clone(), to: to.clone() };

@@ -75,6 +75,10 @@ impl Layout {
             totals.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>().repeat(laps.len())
         };
         let side = |values: Vec<f64>, weight| Feature { mean: mean(&values), values, layer: None, weight };
+        if first.span.0 % block.0 != 0 {
+            // Nothing matters more than that the blocks add up to the time that there is.
+            features.push(side(each_block(&Time::as_seconds), 2.0));
+        }
         let cron = &first.warm.cron;
         if let Some(ticks) = cron.ticks() {
             let is_regular = cron.schedule.is_none() && ticks.period() <= block;

@@ -80,6 +80,7 @@ impl<L: Lab> Searcher<'_, L> {
                 self.contend(index).await?;
             }
         }
+        self.settle_winner().await?;
         let Some(leader) = self.winner.or(rows.first().copied()) else { return Ok(rows) };
         judge.refine(self.lab, vec![&mut self.candidates[leader]], Precision::Settled).await?;
         Ok(self.frontier_among(leader, rows))
@@ -179,10 +180,10 @@ pub async fn search(
         spaces.extend(judges[0].space(lab, kind).await?);
     }
     let most = if goal.all_platforms { RUNS_ON_EACH } else { RUNS_ON_ONE };
-    let (mut searcher, mut rows) = (Searcher::new(lab, &judges[0], Vec::new(), Precision::Settled), Vec::new());
+    let (mut searcher, mut rows) = (Searcher::new(lab, &judges[0], Vec::new(), true), Vec::new());
     for (pass, judge) in judges.iter().enumerate() {
         let cheapest = searcher.winner;
-        searcher = Searcher::new(lab, judge, searcher.candidates, Precision::Settled);
+        searcher = Searcher::new(lab, judge, searcher.candidates, true);
         if let Some(cheapest) = cheapest {
             searcher.contend(cheapest).await?;
         }

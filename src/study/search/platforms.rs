@@ -42,7 +42,7 @@ pub async fn compare_platforms(lab: &impl Lab, document: &Document) -> Result<Ve
     let mut variants = Vec::from_iter((!extras.is_empty()).then(|| Variant::new("As written", Value::Null)));
     for (index, &kind) in kinds.iter().enumerate() {
         let Some(space) = judge.space(lab, kind).await? else { continue };
-        let mut searcher = Searcher::new(lab, &judge, Vec::new(), Precision::Rough);
+        let mut searcher = Searcher::new(lab, &judge, Vec::new(), false);
         let show = |_: &Searcher<_>, done: f64| lab.progress((index as f64 + done.min(1.0)) / kinds.len() as f64);
         searcher.explore(&space, RUNS_ON_EACH, &show).await?;
         let Some(variant) = cheapest(searcher).await? else { continue };

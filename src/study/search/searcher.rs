@@ -26,8 +26,8 @@ pub(super) struct Searcher<'a, L> {
     pub candidates: Vec<Candidate>,
     /// Its position among the candidates.
     pub winner: Option<usize>,
-    /// Of a winner's figures.
-    precision: Precision,
+    /// It goes on after finding a setup that is free, so as to have others to show beside it.
+    needs_a_frontier: bool,
     runs: usize,
 }
 
@@ -42,8 +42,8 @@ impl Judge {
 }
 
 impl<'a, L: Lab> Searcher<'a, L> {
-    pub fn new(lab: &'a L, judge: &'a Judge, candidates: Vec<Candidate>, precision: Precision) -> Self {
-        Self { lab, judge, candidates, winner: None, precision, runs: 0 }
+    pub fn new(lab: &'a L, judge: &'a Judge, candidates: Vec<Candidate>, needs_a_frontier: bool) -> Self {
+        Self { lab, judge, candidates, winner: None, needs_a_frontier, runs: 0 }
     }
 
     /// By the first round's figures, as the guide knows them.
@@ -69,16 +69,33 @@ impl<'a, L: Lab> Searcher<'a, L> {
         judge.check(lab, candidate).await?;
         let other_draws = candidate.checks.iter().flatten().last().map(|(_, report)| report);
         if let Some(report) = other_draws.filter(|_| candidate.precision == Precision::First) {
-            // They are surer than the first round, and spare settling a setup that has lost.
+            // They are surer than the first round, and spare another run of a setup that has lost.
             candidate.report = report.clone();
         }
         let is_hopeless = judge.budget.is_none() && judge.strain_of(candidate) > 1.0;
         if is_hopeless || winner.as_ref().is_some_and(|winner| judge.is_clearly_worse(candidate, winner)) {
             return Ok(());
         }
-        judge.refine(lab, vec![candidate], self.precision).await?;
+        judge.refine(lab, vec![candidate], Precision::Rough).await?;
         if judge.strain_of(candidate) <= 1.0 && winner.is_none_or(|winner| judge.beats(candidate, &winner)) {
             self.winner = Some(index);
+        }
+        Ok(())
+    }
+
+    /// Settles the winner's figures. If it then fails, the best of the other checked setups takes its place.
+    pub async fn settle_winner(&mut self) -> Result<(), Problem> {
+        while let Some(winner) = self.winner {
+            self.judge.refine(self.lab, vec![&mut self.candidates[winner]], Precision::Settled).await?;
+            if self.judge.strain_of(&self.candidates[winner]) <= 1.0 {
+                break;
+            }
+            self.winner = None;
+            for index in 0..self.candidates.len() {
+                if self.candidates[index].checks.is_some() {
+                    self.contend(index).await?;
+                }
+            }
         }
         Ok(())
     }
@@ -124,7 +141,7 @@ impl<'a, L: Lab> Searcher<'a, L> {
             show(self, (self.runs - start) as f64 / runs as f64);
             // Nothing beats a bill of nothing, but a search that is shown needs a frontier too.
             let is_free = self.judge.budget.is_none() && self.best().is_some_and(|best| !is_less(0.0, best));
-            let has_enough = self.precision < Precision::Settled || self.runs - start >= LEAST_RUNS;
+            let has_enough = !self.needs_a_frontier || self.runs - start >= LEAST_RUNS;
             points = if is_free && has_enough { Vec::new() } else { next_points(space, &known, self.best(), BATCH) };
         }
         match home(self, &known) {

@@ -132,25 +132,19 @@ fn traffic_that_happens_once_gets_the_allowances_and_tiers_of_each_month_that_it
 }
 
 #[test]
-fn one_option_that_happens_once_makes_every_bill_cover_the_span() {
-    let answer = lambda().set("options: [{}, {set: {traffic.launch: {shape: spike}}}]").answer();
+fn one_option_with_only_one_off_traffic_makes_every_bill_cover_the_span() {
+    let answer = lambda().set("options: [{}, {set: {traffic: [{shape: spike}]}}]").answer();
     assert_eq!([answer.options[0].bill.monthly, answer.options[1].bill.monthly], [None, None]);
 }
 
 #[test]
-fn the_shown_total_is_the_sum_of_the_rounded_lines() {
+fn the_shown_lines_add_up_to_the_rounded_total() {
     // Two lines of 0.4 cents each.
     let run = on("lambda, memory: 1GiB").set("free_tier: false, app.startup: 0s").at(&[0.; 10]);
     let bill = run.set("prices: {lambda-requests: 400, lambda-duration-x86: 0.0004}").report().bill;
     assert_close(bill.total(), 0.008);
-    assert_eq!(bill.shown_total().to_string(), "$0.00");
-}
-
-#[test]
-fn a_span_that_cuts_a_cycle_short_gets_a_warning() {
-    let run = on("lambda").traffic("daily");
-    assert_says(&run.set("duration: 36h").report().warnings[0], "repeats every 1 d");
-    assert!(run.set("duration: 2d").report().warnings.is_empty());
+    assert_eq!(bill.shown_total().to_string(), "$0.01");
+    assert_eq!(bill.shown_amounts().iter().map(ToString::to_string).collect::<Vec<_>>(), ["$0.01", "$0.00"]);
 }
 
 #[test]

@@ -10,14 +10,16 @@ use tepid::scenario::Document;
 use tepid::study::search::{Goal, Judge, search};
 use tepid::study::{Here, Lab, Trial, Tried, at_once};
 
-/// Counts the requests simulated, pings included.
+/// Counts the requests simulated to try setups out, pings included. Checking and settling the few best takes the grid
+/// and the search alike.
 #[derive(Default)]
 struct Counting(Cell<u64>);
 
 impl Lab for Counting {
     async fn run(&self, trials: Vec<Trial>) -> Result<Vec<Tried>, Problem> {
+        let is_first = trials.iter().all(|trial| trial.precision == Precision::First);
         let tried = Here.run(trials).await?;
-        let requests = tried.iter().flatten().map(|it| it.runs.played);
+        let requests = tried.iter().flatten().filter(|_| is_first).map(|it| it.runs.played);
         self.0.set(self.0.get() + requests.sum::<u64>());
         Ok(tried)
     }

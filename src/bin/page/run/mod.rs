@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use tepid::protocol::{OptionResult, Order, Reply};
-use tepid::report::Precision;
+use tepid::report::{Precision, Report};
 use tepid::study::{Answer, Verdict};
 use tepid::units::Time;
 
@@ -35,6 +35,8 @@ struct Underway {
     id: u32,
     started: Time,
     request: Request,
+    /// First figures that came ahead of their charts.
+    figures: Vec<Option<Report>>,
     results: Vec<Option<OptionResult>>,
     progress: Vec<f64>,
     has_shown_results: bool,
@@ -116,8 +118,9 @@ impl Runner {
             let (document, options) = (document.clone(), (0..count).filter(|it| worker_of(*it) == worker).collect());
             pool.send(worker, Order { id, document, options, window: *window, precision, most_events, trial: None })
         });
-        let (results, progress) = (vec![None; count], vec![0.0; count]);
-        runs.underway = Some(Underway { id, started: now(), request, results, progress, has_shown_results: false });
+        let (figures, results, progress) = (vec![None; count], vec![None; count], vec![0.0; count]);
+        let started = now();
+        runs.underway = Some(Underway { id, started, request, figures, results, progress, has_shown_results: false });
         drop(runs);
         self.state.progress.set(0.0);
         if let Err(reason) = sent {
@@ -145,6 +148,14 @@ impl Runner {
         let Some(run) = &mut runs.underway else { return };
         match reply {
             Ok(Reply::Progress { id, option, done }) if id == run.id => run.progress[option] = done,
+            Ok(Reply::Figures { id, option, report }) if id == run.id => {
+                run.figures[option] = Some(*report);
+                let shown =
+                    self.state.results.get_untracked().filter(|_| !self.state.last_control.read_value().is_empty());
+                let Some(results) = shown.and_then(|shown| run.figures_to_show(&shown)) else { return };
+                drop(runs);
+                return self.state.results.set(Some(Arc::new(results)));
+            }
             Ok(Reply::Done { id, option, result, memory_bytes }) if id == run.id => {
                 (run.results[option], run.progress[option]) = (Some(*result), 1.0);
                 set_body_attribute("data-worker-bytes", &memory_bytes.to_string());
@@ -188,7 +199,25 @@ fn distinct(plan: &Plan) -> Vec<&String> {
 }
 
 impl Underway {
-    /// Results are shown twice at most: when every option has one, and when every one is settled.
+    /// A moving knob changes the figures at once. The charts that are shown stay for the moment that new ones take.
+    fn figures_to_show(&self, shown: &Results) -> Option<Results> {
+        let plan = &self.request.plan;
+        if shown.plan.span != plan.span || shown.charts.len() != self.figures.len() {
+            return None;
+        }
+        let known = self.results.iter().zip(&self.figures);
+        let reports = known.map(|(result, figures)| result.as_ref().map(|it| &it.report).or(figures.as_ref()).cloned());
+        let options: Vec<Report> = reports.collect::<Option<_>>()?;
+        Some(Results {
+            plan: plan.clone(),
+            answer: Answer { verdict: Verdict::provisional(&plan.target, &options), options },
+            is_settled: false,
+            charts: shown.charts.clone(),
+            windows: shown.windows.clone(),
+        })
+    }
+
+    /// Charted results are shown twice at most: when every option has one, and when every one is settled.
     fn results_to_show(&mut self) -> Option<Results> {
         let results: Vec<&OptionResult> = self.results.iter().map(Option::as_ref).collect::<Option<_>>()?;
         let is_settled = results.iter().all(|result| result.is_settled);

@@ -1,4 +1,4 @@
-//! One order, carried out a step at a time. Every option gets a first result before any is settled.
+//! One order, carried out a step at a time. Every option gets first figures, then charts, and then settled figures.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -24,6 +24,7 @@ pub struct Held {
 
 pub enum Step {
     Working { option: usize, done: f64 },
+    Figures { option: usize, report: Box<Report> },
     Done { option: usize, result: Box<OptionResult> },
     Tried(Box<Report>),
     TooLong { events: f64 },
@@ -50,6 +51,8 @@ pub struct Job {
     /// The options still to do, each with whether it is for their first result.
     waiting: VecDeque<(usize, bool)>,
     task: Option<Task>,
+    /// Tasks that have given first figures, and play their spans once the others have too.
+    uncharted: VecDeque<Task>,
 }
 
 impl Job {
@@ -57,7 +60,7 @@ impl Job {
         let document = serde_json::from_str(&order.document).map_err(|error| Problem::new("", error.to_string()))?;
         let scenario = Scenario::read_as_part_of(&document, order.trial.unwrap_or_default().0)?;
         let waiting = order.options.iter().map(|option| (*option, order.trial.is_none())).collect();
-        let job = Self { order, scenario, waiting, task: None };
+        let job = Self { order, scenario, waiting, task: None, uncharted: VecDeque::new() };
         let keys: Vec<String> = job.order.options.iter().map(|option| job.runner(*option).key()).collect();
         held.histories.retain(|key, _| keys.contains(key));
         held.spans.retain(|fingerprint, _| job.scenario.options.iter().any(|it| it.fingerprint == *fingerprint));
@@ -71,14 +74,18 @@ impl Job {
 
     /// Whether every option has had its first result, and settling them has yet to begin.
     pub fn is_between_passes(&self) -> bool {
-        self.task.is_none() && self.order.trial.is_none() && self.waiting.front().is_some_and(|(_, is_first)| !is_first)
+        let is_idle = self.task.is_none() && self.uncharted.is_empty();
+        is_idle && self.order.trial.is_none() && self.waiting.front().is_some_and(|(_, is_first)| !is_first)
     }
 
-    /// Hands back what the task under way has played.
-    pub fn put_down(&mut self, held: &mut Held) {
-        if let Some(Task { runner, .. }) = self.task.take() {
-            held.histories.insert(runner.key(), runner.into_history());
-        }
+    /// Hands back what the tasks under way have played.
+    pub fn abandon(mut self, held: &mut Held) {
+        self.uncharted.drain(..).for_each(|task| task.put_down(held));
+        self.put_down(held);
+    }
+
+    fn put_down(&mut self, held: &mut Held) {
+        self.task.take().into_iter().for_each(|task| task.put_down(held));
     }
 
     pub fn step(&mut self, held: &mut Held) -> Result<Step, Problem> {
@@ -92,6 +99,10 @@ impl Job {
             return Ok(Step::Tried(Box::new(report)));
         }
         if task.begins_span(&report, self.order.precision, held) {
+            if task.is_first && task.span.as_ref().is_some_and(|span| span.plan().cost <= QUICK_CHART_EVENTS) {
+                self.uncharted.extend(self.task.take());
+                return Ok(Step::Figures { option, report: Box::new(report) });
+            }
             return Ok(Step::Working { option, done: 0.0 });
         }
         let Some(window) = task.zoom(&self.order, held)? else { return Ok(Step::Working { option, done: 1.0 }) };
@@ -106,6 +117,11 @@ impl Job {
     }
 
     fn take_up(&mut self, held: &mut Held) -> Step {
+        if self.waiting.front().is_none_or(|(_, is_first)| !is_first)
+            && let Some(task) = self.uncharted.pop_front()
+        {
+            return Step::Working { option: self.task.insert(task).option, done: 0.0 };
+        }
         let Some((option, is_first)) = self.waiting.pop_front() else { return Step::Idle };
         let runner = self.runner(option);
         let history = held.histories.remove(&runner.key()).unwrap_or_default();
@@ -113,6 +129,7 @@ impl Job {
         let [events, _] = runner.work();
         if is_first && self.order.most_events.is_some_and(|most| events > most) {
             self.waiting.clear();
+            self.uncharted.clear();
             return Step::TooLong { events };
         }
         self.task = Some(Task { option, runner, is_first, report: None, span: None, skips_span: false, replay: None });
@@ -121,6 +138,10 @@ impl Job {
 }
 
 impl Task {
+    fn put_down(self, held: &mut Held) {
+        held.histories.insert(self.runner.key(), self.runner.into_history());
+    }
+
     /// A step of the span or else of the runner. Gives how far that has come.
     fn play(&mut self, held: &mut Held) -> Result<f64, Problem> {
         let setup = &self.runner.setup;

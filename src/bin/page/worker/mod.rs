@@ -47,7 +47,7 @@ fn memory_bytes() -> f64 {
 
 impl Worker {
     fn take(&mut self, order: Order) -> Result<(), JsValue> {
-        self.job.take().into_iter().for_each(|mut job| job.put_down(&mut self.held));
+        self.job.take().into_iter().for_each(|job| job.abandon(&mut self.held));
         self.reported_at = Date::now();
         if order.options.is_empty() {
             return Ok(());
@@ -82,6 +82,7 @@ impl Worker {
                 Ok(Step::Done { option, result }) => {
                     send(&Reply::Done { id, option, result, memory_bytes: memory_bytes() })?
                 }
+                Ok(Step::Figures { option, report }) => send(&Reply::Figures { id, option, report })?,
                 Ok(Step::Tried(report)) => send(&Reply::Tried { id, report })?,
                 Ok(Step::TooLong { events }) => send(&Reply::TooLong { id, events })?,
                 Ok(Step::Idle) => self.job = None,
