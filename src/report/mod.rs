@@ -272,6 +272,7 @@ fn left_out(setup: &Setup) -> String {
 fn warnings(setup: &Setup, round: &Round) -> Vec<String> {
     let inexact = setup.workload.layers.iter().filter_map(|layer| match &layer.shape {
         Shape::Recorded(recorded) => recorded.warning(&layer.name),
+        Shape::Spike(spike) => spike.warning(&layer.name, setup.workload.span),
         _ => None,
     });
     let is_pipeline_unsettled = !round.main.plan.is_settled && setup.backends.memory() > Time::ZERO;
@@ -281,6 +282,10 @@ fn warnings(setup: &Setup, round: &Round) -> Vec<String> {
             is_pipeline_unsettled,
             "This traffic is too heavy to play for days on end, so a pipeline's lag may build up further than shown. \
              An exact run plays the whole span.",
+        ),
+        (
+            round.is_too_little_for_exact,
+            "One run of the time shown holds too little traffic to tell a month, so these are the long run's figures.",
         ),
         (shares_a_database, "The copies share one database, but its slowing is that from one copy's requests."),
     ];

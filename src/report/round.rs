@@ -23,6 +23,8 @@ pub struct Round {
     pub(super) usual: Option<[Sample; 2]>,
     /// Every request of the span was played, in one run.
     pub(super) is_exact: bool,
+    /// An exact run was asked for, and this is the long run instead.
+    pub(super) is_too_little_for_exact: bool,
 }
 
 impl Round {
@@ -41,7 +43,13 @@ impl Round {
         let plan = with_planner(setup, &setup.workload, |it| {
             Planner { is_running: false, ..it }.span(it.workload.span, false)
         });
-        Ok(Self { level: 0, main: play(setup, plan, &|_| {})?, usual: None, is_exact: true })
+        Ok(Self {
+            level: 0,
+            main: play(setup, plan, &|_| {})?,
+            usual: None,
+            is_exact: true,
+            is_too_little_for_exact: false,
+        })
     }
 }
 
@@ -68,6 +76,7 @@ pub fn play(setup: &Setup, plan: Plan, watch: &dyn Fn(f64)) -> Result<Sample, Pr
 pub(super) struct Playing {
     pub level: usize,
     budget: f64,
+    wants_exact: bool,
     is_exact: bool,
     draws: u32,
     done: Vec<Sample>,
@@ -83,7 +92,7 @@ impl Playing {
         let plan = exact.unwrap_or_else(|| sampled_plan(setup, budget, draws));
         let can_shrink = !is_exact && !setup.workload.has_backlog();
         let most_events = can_shrink.then_some((plan.cost * MOST_OVERRUN + HARMLESS_EVENTS) as u64);
-        Self { level, budget, is_exact, draws, done: Vec::new(), sampler: Sampler::new(plan), most_events }
+        Self { level, budget, wants_exact, is_exact, draws, done: Vec::new(), sampler: Sampler::new(plan), most_events }
     }
 
     pub fn improves_on(&self, round: &Round) -> bool {
@@ -117,7 +126,8 @@ impl Playing {
             _ => {
                 let main = self.done.remove(0);
                 let (level, usual, is_exact) = (self.level, self.done.try_into().ok(), self.is_exact);
-                return Ok(Ok(Round { level, main, usual, is_exact }));
+                let is_too_little_for_exact = self.wants_exact && !is_exact;
+                return Ok(Ok(Round { level, main, usual, is_exact, is_too_little_for_exact }));
             }
         };
         Ok(Err(Box::new(Self { sampler: Sampler::new(plan), most_events: None, ..self })))

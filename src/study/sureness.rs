@@ -92,7 +92,8 @@ impl<L: Lab> Inquiry<'_, L> {
         let changed: Vec<Variant> = touched.iter().map(changed).collect();
         for (option, tried) in touched.iter().zip(self.subject.run(self.lab, &changed, precision).await?) {
             if let Ok(report) = tried {
-                reports[*option] = report;
+                // Nobody has to set an assumption, so it makes the option no less simple.
+                reports[*option] = Report { upkeep: reports[*option].upkeep, ..report };
             }
         }
         Ok(reports)

@@ -58,17 +58,18 @@ fn reason(report: &Report) -> &str {
     report.target.misses.first().map_or("", |miss| &miss.reason)
 }
 
-/// Why `other` lost to `best`, though it meets the target and costs the same.
+/// Why `other` lost to `best`, to follow "costs the same".
 fn tie_break(best: &Report, other: &Report, target: &Target) -> String {
-    match Ground::between(best, other) {
+    let reason = match Ground::between(best, other) {
         Some(Ground::Errors) => format!("it drops {} of its requests", percent(other.runs.error_share)),
         Some(Ground::Latency) => format!("its {} is {}", target.latency[0].name(), spelled_ms(other.runs.latency_ms)),
         Some(Ground::ColdShare) => format!("{} of its requests are cold", percent(other.runs.cold_share)),
         Some(Ground::Warming | Ground::Settings) => "it is more to set up".into(),
         Some(Ground::Caveats) => "it rests on a retiring product or an unconfirmed rule".into(),
         Some(Ground::FreeTier) => "it uses more of the free tier".into(),
-        None => "it does no better".into(),
-    }
+        None => return "and it does no better".into(),
+    };
+    format!("but {reason}")
 }
 
 fn goal(best: &Report, target: &Target) -> String {
@@ -102,8 +103,11 @@ impl Verdict {
         let is_only_background = !best.has_users() && best.background.is_some();
         let (finding, (headline, detail)) = if !is_only_background && (best.runs.requests as f64) < needed {
             let seen = grouped(best.runs.requests as f64);
-            let headline =
-                format!("Too few requests to tell: the {} needs {needed}, and there were {seen}.", limit.name());
+            let played = if best.runs.requests > best.users.arrived { " in all that was played" } else { "" };
+            let headline = format!(
+                "Too few requests to tell: the {} needs {needed}, and there were {seen}{played}.",
+                limit.name()
+            );
             (
                 Finding::TooFewRequests,
                 (headline, format!("On these requests “{}” leads, at {}.", best.name, cost(best))),
@@ -137,7 +141,7 @@ impl Verdict {
         let why_lost = |(index, it): (usize, &Report)| match it.target.met {
             false => Some(format!("Misses: {}", reason(it))),
             true if it.is_baseline || index == closest || costs_more(it, best, slack) => None,
-            true => Some(format!("Costs the same, but {}", tie_break(best, it, target))),
+            true => Some(format!("Costs the same, {}", tie_break(best, it, target))),
         };
         Self {
             finding,
@@ -185,7 +189,7 @@ fn praise(winner: &Report, options: &[Report], others: &[&Report], target: &Targ
     };
     let tie = tied.map(|other| {
         let within = if saving(other) == Money::default() { "" } else { " within the margin" };
-        format!(" “{}” costs the same{within}, but {}.", other.name, tie_break(winner, other, target))
+        format!(" “{}” costs the same{within}, {}.", other.name, tie_break(winner, other, target))
     });
     (headline, missing + &tie.unwrap_or_default())
 }

@@ -8,7 +8,7 @@ use super::schedule::{Schedule, Ticks};
 use super::start::SpanStart;
 use crate::knob::{Kind, Knob, Problem, Section, Setting, Settings, knob};
 use crate::sort::sort_by;
-use crate::units::{Distribution, Rate, Share, Time};
+use crate::units::{Distribution, Quantity, Rate, Share, Time};
 use crate::{choices, settings};
 
 choices! {
@@ -92,6 +92,16 @@ settings! {
         hold: Time = moment("Holds for").slider("0s", "6h").main(),
         /// From the peak back to nothing.
         fall: Time = moment("Falls over").slider("0s", "12h"),
+    }
+}
+
+impl Spike {
+    /// A spike is priced only as far as the span goes.
+    pub fn warning(&self, layer: &str, span: Time) -> Option<String> {
+        let end = self.at + self.rise + self.hold + self.fall;
+        let left_out = if self.at >= span { "it" } else { "the rest of it" };
+        let (span, ends) = (end > span).then(|| (span.spelled(), end.spelled()))?;
+        Some(format!("“{layer}” lasts until {ends}, but the time shown ends at {span}, so {left_out} is not priced."))
     }
 }
 

@@ -281,3 +281,11 @@ fn a_platforms_own_knob_that_halves_the_bill_is_a_finding() {
     // One EP1 for 720 hours: a vCPU at $0.173 and 3.5 GB at $0.0123.
     assert_within(advice.findings[0].saving, 720.0 * (0.173 + 3.5 * 0.0123), 0.5);
 }
+
+#[test]
+fn an_assumption_that_changes_no_figure_does_not_break_a_tie() {
+    // Its ping and its minimum instance cost the same.
+    let sure = at_once(sureness(&Here, &tepid::scenario::gallery::opening(), |_| {})).unwrap();
+    let length = sure.assumptions.iter().find(|it| it.label == "Ping length").unwrap();
+    assert_eq!(length.flips, Vec::<String>::new());
+}

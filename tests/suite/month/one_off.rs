@@ -78,3 +78,14 @@ fn a_backlog_whose_work_always_fails_gets_an_answer_within_the_limit_of_work() {
         assert!(report.runs.played < 100_000_000, "{platform}");
     }
 }
+
+#[test]
+fn a_spike_that_the_span_cuts_short_is_said_to_be_left_out() {
+    let spike = |span: &str| {
+        let run = on("lambda").traffic("spike, peak: 1/s, at: 6h, rise: 0s, hold: 1h, fall: 0s");
+        run.set(&format!("duration: {span}")).month().warnings.concat()
+    };
+    assert_says(&spike("1h"), "ends at 1 h, so it is not priced");
+    assert_says(&spike("390m"), "the rest of it is not priced");
+    assert_eq!(spike("7h"), "");
+}

@@ -1,7 +1,7 @@
 //! How usage becomes a bill: tiers, allowances, the account and the period.
 
 use crate::support::worked::steady;
-use crate::support::{Draft, assert_close, assert_says, on};
+use crate::support::{Draft, assert_close, on};
 
 /// 2,592,000 requests and as many GB-seconds a month.
 fn lambda() -> Draft {

@@ -31,6 +31,13 @@ pub enum Step {
     Idle,
 }
 
+/// What follows the first figures.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    Charts,
+    Settling,
+}
+
 /// The making of one result.
 struct Task {
     option: usize,
@@ -72,10 +79,16 @@ impl Job {
         Runner::new(&options[option], target, order.precision, order.trial.unwrap_or_default().1)
     }
 
-    /// Whether every option has had its first result, and settling them has yet to begin.
-    pub fn is_between_passes(&self) -> bool {
-        let is_idle = self.task.is_none() && self.uncharted.is_empty();
-        is_idle && self.order.trial.is_none() && self.waiting.front().is_some_and(|(_, is_first)| !is_first)
+    /// The pass that is next, if no task is under way and the page has had results to draw from the one before.
+    pub fn next_pass(&self) -> Option<Pass> {
+        if self.task.is_some() || self.order.trial.is_some() {
+            return None;
+        }
+        match self.waiting.front() {
+            Some((_, true)) => None,
+            _ if !self.uncharted.is_empty() => Some(Pass::Charts),
+            next => next.map(|_| Pass::Settling),
+        }
     }
 
     /// Hands back what the tasks under way have played.

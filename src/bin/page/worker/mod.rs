@@ -10,19 +10,20 @@ use tepid::protocol::{BUILD, Order, Reply};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
-use self::job::{Held, Job, Step};
+use self::job::{Held, Job, Pass, Step};
 
 /// The longest that the worker goes without looking at its messages.
 const SLICE_MS: f64 = 6.0;
 const PROGRESS_EVERY_MS: f64 = 100.0;
-/// Settling waits this long after the first results, so that the page has a core to draw them with.
-const DRAWING_MS: i32 = 30;
+/// The worker waits this long after first figures and after their charts, so that the page has a core to draw with.
+const FIGURES_DRAWING_MS: i32 = 12;
+const CHARTS_DRAWING_MS: i32 = 30;
 
 struct Worker {
     job: Option<Job>,
     held: Held,
-    /// The order whose first results have been given their time.
-    paused_for: Option<u32>,
+    /// The order and the pass that it last waited before.
+    paused_for: Option<(u32, Pass)>,
     reported_at: f64,
     /// Posting to it yields a real task, which lets orders in. A timer would add a delay.
     wake_up: MessageChannel,
@@ -64,8 +65,10 @@ impl Worker {
         let stop_at = Date::now() + SLICE_MS;
         while let Some(job) = &mut self.job {
             let id = job.order.id;
-            if job.is_between_passes() && self.paused_for.replace(id) != Some(id) {
-                return pause(id);
+            if let Some(pass) = job.next_pass()
+                && self.paused_for.replace((id, pass)) != Some((id, pass))
+            {
+                return pause(id, if pass == Pass::Charts { FIGURES_DRAWING_MS } else { CHARTS_DRAWING_MS });
             }
             match job.step(&mut self.held) {
                 Ok(Step::Working { .. }) if Date::now() < stop_at => {}
@@ -97,14 +100,14 @@ impl Worker {
 }
 
 /// Goes on with an order a little later, unless another has come.
-fn pause(id: u32) -> Result<(), JsValue> {
+fn pause(id: u32, ms: i32) -> Result<(), JsValue> {
     let resume = Closure::once_into_js(move || {
         WORKER.with_borrow_mut(|worker| match worker {
             Some(worker) if worker.job.as_ref().is_some_and(|job| job.order.id == id) => worker.work(),
             _ => Ok(()),
         })
     });
-    scope().set_timeout_with_callback_and_timeout_and_arguments_0(resume.unchecked_ref(), DRAWING_MS).map(drop)
+    scope().set_timeout_with_callback_and_timeout_and_arguments_0(resume.unchecked_ref(), ms).map(drop)
 }
 
 fn load_traces(message: &JsValue) -> Result<(), JsValue> {
