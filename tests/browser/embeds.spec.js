@@ -160,7 +160,7 @@ test("an embed starts no long run by itself, and says when its link is broken", 
     ["link", "-"],
     "{duration: 30d, traffic: [{shape: poisson, rate: 2000/s}], app: {leak: 1KiB}, platform: {kind: lambda}}",
   );
-  await expect((await visit(frame(`${site.url}${long}&embed`))).getByRole("alert")).toContainText("may take");
+  await expect((await visit(frame(`${site.url}${long}&exact=1&embed`))).getByRole("alert")).toContainText("may take");
   await expect.poll(() => page.workers().length).toBe(0);
   const broken = await visit(frame(`${site.url}${long.slice(0, -9)}&embed`));
   await expect(broken.getByRole("alert")).toContainText("cut short");

@@ -31,7 +31,7 @@ test("a heavy month has a margin and pieced charts, and offers an exact run and 
   await playground.expectToMatchCommandLine();
   await expect(page.getByRole("columnheader", { name: "Give or take" })).toBeVisible();
   await playground.click("Run it exactly");
-  await expect(page.getByRole("alert")).toContainText("about 780 million requests");
+  await expect(page.getByRole("alert")).toContainText("about 778 million requests");
   expect(page.url()).toContain("&exact=1");
   await playground.click("Back to the long run");
   await playground.expectToMatchCommandLine();

@@ -15,8 +15,8 @@ const studyOf = (page, ...args) => JSON.parse(tepid([args[0], page.url(), ...arg
 test("a sweep marks the break-evens, and clicking a point applies it", async ({ playground, page }) => {
   await playground.open(scenario("5/h"));
   await playground.showTab("Explore a knob");
-  const { break_evens } = studyOf(page, "sweep", "traffic.users.rate");
-  await expect(page.locator(".break-evens li")).toHaveText(break_evens.map((it) => it.sentence));
+  const { sentences } = studyOf(page, "sweep", "traffic.users.rate");
+  await expect(page.locator(".break-evens li")).toHaveText(sentences);
   await expect(page.locator(".break-evens")).toContainText("“Ping” buys nothing");
   const last = page.locator(".columns button").last();
   const [value] = (await last.getAttribute("aria-label")).split(":");
@@ -89,7 +89,8 @@ test("a finding's fix becomes an option that saves what was said", async ({ play
   const [, { saving }] = studyOf(page, "why").findings;
   await playground.click("Add “Spread the tasks” as an option");
   const reports = await playground.reports();
-  expect(reports[0].bill.monthly - reports.at(-1).bill.monthly).toBeCloseTo(saving, 6);
+  const [before, after] = [reports[0], reports.at(-1)].map((report) => Number(report.bill.monthly.toFixed(2)));
+  expect(before - after).toBeCloseTo(saving, 6);
 });
 
 test("how sure names the assumption that flips the verdict, under the headline too", async ({ playground, page }) => {

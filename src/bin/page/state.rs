@@ -152,6 +152,8 @@ pub struct State {
     pub activity: RwSignal<Activity>,
     pub progress: RwSignal<f64>,
     pub studies_running: RwSignal<i32>,
+    /// A scenario whose sureness has been checked, with the first thing that flips its verdict.
+    pub flip: RwSignal<Option<(Document, String)>>,
     /// Every request of the span is played.
     pub is_exact: RwSignal<bool>,
 }
@@ -170,6 +172,7 @@ impl State {
             activity: RwSignal::new(Activity::Running),
             progress: RwSignal::new(0.0),
             studies_running: RwSignal::new(0),
+            flip: RwSignal::new(None),
             is_exact: RwSignal::new(false),
         }
     }

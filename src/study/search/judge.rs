@@ -10,6 +10,8 @@ use crate::units::Money;
 
 /// A setup must be better by this much to replace a simpler one found before it.
 const NEGLIGIBLE: f64 = 0.001;
+/// The strain of a setup that only just misses.
+const NEAR_MISS: f64 = 1.05;
 
 #[derive(Clone, Debug)]
 pub struct Candidate {
@@ -41,7 +43,14 @@ impl Candidate {
 
     /// The first way in which it misses the target, as it is or in a check.
     pub fn miss(&self) -> Option<String> {
-        self.reports().find_map(|(when, report)| Some(format!("{when}{}", report.target.misses.first()?.reason)))
+        let miss = |(when, report): (&str, &Report)| Some(format!("{when}{}", report.target.misses.first()?.reason));
+        let edge = self.is_on_the_edge().then(|| "it is too close to the limit to be sure of".into());
+        self.reports().find_map(miss).or(edge)
+    }
+
+    /// Even its settled figures leave the target to chance, so a verdict would not choose it.
+    fn is_on_the_edge(&self) -> bool {
+        self.precision == Precision::Settled && !self.report.target.is_clear
     }
 
     pub fn worst_latency_ms(&self) -> f64 {
@@ -78,14 +87,15 @@ impl Judge {
         match (worst_miss, self.budget) {
             (None, None) => pressure.max(errors).min(1.0),
             (None, Some(_)) => pressure,
-            (Some(miss), _) => pressure.max(miss).max(1.05),
+            (Some(miss), _) => pressure.max(miss).max(NEAR_MISS),
         }
     }
 
     /// With all that is known of it. A budget bounds the expected bill, and not the pessimistic one.
     pub fn strain_of(&self, candidate: &Candidate) -> f64 {
         let counted = if self.budget.is_some() { 1 } else { usize::MAX };
-        candidate.reports().take(counted).map(|(_, report)| self.strain(report)).fold(0.0, f64::max)
+        let least = if self.budget.is_none() && candidate.is_on_the_edge() { NEAR_MISS } else { 0.0 };
+        candidate.reports().take(counted).map(|(_, report)| self.strain(report)).fold(least, f64::max)
     }
 
     /// Whether it may be acceptable, for all that its margins can tell.

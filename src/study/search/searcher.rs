@@ -77,7 +77,12 @@ impl<'a, L: Lab> Searcher<'a, L> {
             return Ok(());
         }
         judge.refine(lab, vec![candidate], Precision::Rough).await?;
-        if judge.strain_of(candidate) <= 1.0 && winner.is_none_or(|winner| judge.beats(candidate, &winner)) {
+        let wins =
+            |it: &Candidate| judge.strain_of(it) <= 1.0 && winner.as_ref().is_none_or(|best| judge.beats(it, best));
+        if wins(candidate) && judge.budget.is_none() && !candidate.report.target.is_clear {
+            judge.refine(lab, vec![candidate], Precision::Settled).await?;
+        }
+        if wins(candidate) {
             self.winner = Some(index);
         }
         Ok(())

@@ -46,6 +46,9 @@ pub fn Headline() -> impl IntoView {
     let text =
         move |read: fn(&Results) -> &String| Memo::new(move |_| state.with_results(|results| read(results).clone()));
     let (headline, detail) = (text(|it| &it.answer.verdict.headline), text(|it| &it.answer.verdict.detail));
+    let flip = move || state.flip.get().filter(|(document, _)| *document == *state.document.read());
+    let detail =
+        Memo::new(move |_| flip().map_or_else(|| detail.get(), |(_, flip)| format!("{} {flip}", detail.get())));
     let has_results = has_results();
     let none_meets = move || state.with_results(|results| results.answer.verdict.finding == Finding::NoneMeets);
     let is_provisional = Memo::new(move |_| state.with_results(|results| !results.is_settled));

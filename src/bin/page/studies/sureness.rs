@@ -16,7 +16,10 @@ pub fn HowSure() -> impl IntoView {
     let (state, result) = (State::get(), RwSignal::new(None::<Sureness>));
     let study = Study::new(Signal::derive(move || 30.0 * option_count(state)), move |workers, document| async move {
         let show = |so_far: &Sureness| drop(result.try_set(Some(so_far.clone())));
-        show(&sureness(&workers, &document, show).await?);
+        let sure = sureness(&workers, &document, show).await?;
+        show(&sure);
+        let flip = sure.assumptions.iter().find_map(|it| it.flips.first().cloned());
+        state.flip.try_set(flip.map(|flip| (document, flip)));
         Ok(())
     })
     .follow(move || {
