@@ -63,10 +63,12 @@ impl Setup {
             let measured_on = app.measured_on.or(base_cpu).unwrap_or(platform.size().cpu);
             let (seed, span) = (general.seed.into(), general.duration);
             let workload = Workload { seed, span, window: Window::whole(span), layers, app, warm, measured_on };
+            // A backlog takes as long as it takes, so only other one-off traffic can fill a span of months.
+            let is_within_a_month = span <= Time::MONTH || !workload.has_timed_one_off();
             let coverage = match (workload.has_one_off(), workload.has_recurring()) {
                 _ if backends.is_one_off() => Coverage::Span,
                 (false, _) => Coverage::Month,
-                (true, true) if span <= Time::MONTH => Coverage::MonthWithOneOff,
+                (true, true) if is_within_a_month => Coverage::MonthWithOneOff,
                 (true, _) => Coverage::Span,
             };
             let (account, overrides) = (Account::read_knobs(root)?, read_overrides(root, edition)?);

@@ -194,6 +194,11 @@ impl Workload {
         self.layers.iter().any(|layer| layer.shape.is_one_off())
     }
 
+    /// One-off traffic that comes at set times, as a backlog does not.
+    pub fn has_timed_one_off(&self) -> bool {
+        self.layers.iter().any(|layer| layer.shape.is_one_off() && !matches!(layer.shape, Shape::Backlog(_)))
+    }
+
     pub fn has_recurring(&self) -> bool {
         self.layers.iter().any(|layer| !layer.shape.is_one_off())
     }

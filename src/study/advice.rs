@@ -7,7 +7,7 @@ use super::choice::costs_more;
 use super::lab::{Lab, Subject};
 use crate::knob::Problem;
 use crate::report::{Precision, Report};
-use crate::scenario::{Document, Setup, Variant};
+use crate::scenario::{Document, Setup, Variant, sizes_of};
 use crate::traffic::Shape;
 use crate::units::{Distribution, Money, Quantity, Time, percent, significant, spelled_ms};
 
@@ -239,6 +239,28 @@ impl Case<'_> {
         self.setup.platform.kind().about().search.knobs.iter().filter_map(of_knob).flatten().collect()
     }
 
+    /// Less memory is tried only where the app's need is written down.
+    fn smaller_sizes(&self) -> Vec<Tip> {
+        let (platform, need) =
+            (&self.setup.platform, self.document.get("app.memory").and(self.setup.workload.app.memory));
+        let Some(need) = need else { return Vec::new() };
+        let why =
+            format!("The app needs {}, and an instance has {}.", need.spelled(), platform.size().memory.spelled());
+        let sizes = sizes_of(&self.document, platform.kind()).into_iter();
+        let smaller = sizes.filter(|(size, _)| (need..platform.size().memory).contains(&size.memory));
+        let suspect = |(_, settings): (_, Value)| {
+            let settings = settings.as_object()?.iter().filter(|(key, _)| *key != "kind");
+            let changes = settings.map(|(key, value)| (format!("platform.{key}"), value.clone())).collect();
+            self.suspect(
+                OTHER_VALUE,
+                ["The instances are larger than they need to be", "Smaller instances"],
+                why.clone(),
+                changes,
+            )
+        };
+        smaller.filter_map(suspect).collect()
+    }
+
     fn slow_boot(&self) -> Option<Tip> {
         let boot =
             Some(self.setup.workload.app.startup.percentile(0.5)).filter(|boot| *boot >= Time::MILLISECOND * 500)?;
@@ -291,7 +313,8 @@ pub async fn advise(lab: &impl Lab, document: &Document, option: Option<&str>) -
         Case::high_concurrency,
         Case::slow_boot,
     ];
-    let mut findings: Vec<Tip> = rules.iter().filter_map(|rule| rule(&case)).chain(case.other_values()).collect();
+    let suspicions = rules.iter().filter_map(|rule| rule(&case));
+    let mut findings: Vec<Tip> = suspicions.chain(case.other_values()).chain(case.smaller_sizes()).collect();
     let percentile = subject.scenario.target.latency[0].name();
     // A rough run clears most suspicions. The rest get the figures that the table would show.
     for precision in [Precision::Rough, Precision::Settled] {

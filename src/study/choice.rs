@@ -78,7 +78,8 @@ pub(super) fn winner(options: &[Report]) -> Option<usize> {
     best_of(options, &|report| report.target.met, 1.0)
 }
 
-/// The winner or, where there is none, the option whose worst miss is the least. `options` is not empty.
+/// The winner or, where there is none, the option whose worst miss is the least, or a cheaper one that misses by as
+/// much within their margins. `options` is not empty.
 pub(super) fn closest(options: &[Report], slack: f64) -> usize {
     let by_miss = sort::order(options.len(), &|a, b| {
         let (a, b) = (&options[a], &options[b]);
@@ -86,7 +87,20 @@ pub(super) fn closest(options: &[Report], slack: f64) -> usize {
         let by_miss = worst.map_or(b.target.met.cmp(&a.target.met), |(a, b)| a.compare(b));
         a.is_baseline.cmp(&b.is_baseline).then(by_miss).then(a.cost().total_cmp(&b.cost()))
     });
-    best_of(options, &|report| report.target.met, slack).unwrap_or(by_miss[0])
+    let least = &options[by_miss[0]];
+    let misses_alike = |it: &Report| {
+        let Some((miss, least_miss)) = it.target.misses.first().zip(least.target.misses.first()) else { return false };
+        let margin = match (miss.drops_work, least_miss.drops_work) {
+            (true, true) => it.margins.error_share + least.margins.error_share,
+            (false, false) => {
+                least_miss.size * (it.margins.latency_ms + least.margins.latency_ms) / least.runs.latency_ms
+            }
+            _ => return false,
+        };
+        miss.size <= least_miss.size + slack * margin
+    };
+    let met = best_of(options, &|report| report.target.met, slack);
+    met.or_else(|| best_of(options, &misses_alike, slack)).unwrap_or(by_miss[0])
 }
 
 /// An option that chance could as well have made the winner, or the winner itself if chance let it meet the target.

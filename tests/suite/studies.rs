@@ -289,3 +289,40 @@ fn an_assumption_that_changes_no_figure_does_not_break_a_tie() {
     let length = sure.assumptions.iter().find(|it| it.label == "Ping length").unwrap();
     assert_eq!(length.flips, Vec::<String>::new());
 }
+
+fn newsletter_site() -> tepid::scenario::Document {
+    let traffic = "[{name: users, shape: visits, rate: 300/d}, {name: mail, shape: bursts, rate: 1/7d, size: 50000, length: 30m}]";
+    let app = "{duration: {p50: 150ms, p99: 800ms}, startup: 3s}";
+    on("cloud-run").set(&format!("free_tier: false, target: {{p99: 2s}}, traffic: {traffic}, app: {app}")).document()
+}
+
+#[test]
+fn a_search_tries_a_ping_in_place_of_residents_and_each_row_has_the_figures_of_a_run() {
+    let mut document = newsletter_site();
+    let found = at_once(search(&Here, &document, Goal::default(), |_| {})).unwrap();
+    // An idle minimum instance alone is about $10 a month.
+    assert!(found.answer.options[0].cost() < 3.0, "{}", found.answer.verdict.detail);
+    document.set_variants(&found.setups);
+    let run = tepid::study::answer(&tepid::scenario::Scenario::read(&document).unwrap()).unwrap();
+    for (row, option) in found.answer.options.iter().zip(&run.options) {
+        assert_eq!(row.runs, option.runs);
+    }
+}
+
+#[test]
+fn a_smaller_size_that_holds_the_app_is_a_finding() {
+    let run = on("app-engine, instance_class: F2").traffic("poisson, rate: 2/m").set("app.duration: 80ms");
+    let advice = at_once(advise(&Here, &run.set("app.memory: 200MiB").document(), None)).unwrap();
+    assert!(advice.findings.iter().any(|tip| tip.fix.set.get("platform.instance_class").is_some_and(|it| it == "F1")));
+}
+
+#[test]
+fn of_options_that_miss_alike_the_cheapest_comes_closest() {
+    let options = "[{name: Resident, set: {warm.resident: 1}}, {name: Plain}]";
+    for name in ["a", "b", "c", "d"] {
+        let traffic = format!("traffic: [{{name: {name}, shape: poisson, rate: 1/m}}], options: {options}");
+        let run = on("lambda").set("app: {duration: {p50: 1s, p99: 4s}, startup: 0s}, target: {p99: 1s}");
+        let scenario = tepid::scenario::Scenario::read(&run.set(&traffic).document()).unwrap();
+        assert_eq!(tepid::study::answer(&scenario).unwrap().verdict.closest, 1);
+    }
+}

@@ -269,9 +269,8 @@ impl Planner<'_> {
         pair: &dyn Fn(usize, usize) -> Option<(usize, bool)>,
     ) -> Plan {
         let (span, drains) = (laps[0].span, until_drained && self.workload.has_backlog());
-        let has_others = |it: &crate::sim::Layer| it.shape.is_one_off() && !matches!(it.shape, Shape::Backlog(_));
         let (to, ending) = match drains {
-            true if self.workload.layers.iter().any(has_others) => (LONGEST_BACKLOG, Ending::Drained(span)),
+            true if self.workload.has_timed_one_off() => (LONGEST_BACKLOG, Ending::Drained(span)),
             true => (LONGEST_BACKLOG, Ending::Drained(Time::ZERO)),
             false if lead_in > Time::ZERO && !self.workload.has_one_off() => (span, Ending::Cut),
             false => (span, Ending::Finished),

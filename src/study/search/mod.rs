@@ -72,7 +72,7 @@ impl<L: Lab> Searcher<'_, L> {
     async fn checked_frontier(&mut self) -> Result<Vec<usize>, Problem> {
         let (judge, rows) = (self.judge, self.frontier());
         let on_frontier = self.candidates.iter_mut().enumerate().filter(|(index, _)| rows.contains(index));
-        judge.refine(self.lab, on_frontier.map(|(_, it)| it).collect(), Precision::Rough).await?;
+        judge.refine(self.lab, on_frontier.map(|(_, it)| it).collect(), Precision::Settled).await?;
         for &index in &rows {
             let objective = |index: usize| judge.objective(&self.candidates[index].report);
             let looks_better = self.winner.is_none_or(|winner| is_less(objective(index), objective(winner)));

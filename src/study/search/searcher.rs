@@ -149,6 +149,10 @@ impl<'a, L: Lab> Searcher<'a, L> {
             let has_enough = !self.needs_a_frontier || self.runs - start >= LEAST_RUNS;
             points = if is_free && has_enough { Vec::new() } else { next_points(space, &known, self.best(), BATCH) };
         }
+        // A ping in place of the residents is two changes at once, which the guide never makes, and it often saves most of the bill.
+        let swaps = home(self, &known).map_or(Vec::new(), |point| space.pings_for_residents(&point));
+        let variants: Vec<Variant> = swaps.iter().map(|point| space.variant(point)).collect();
+        known.extend(swaps.into_iter().zip(self.try_out(&variants).await?));
         match home(self, &known) {
             Some(point) if self.judge.budget.is_none() => self.trim_residents(space, &point).await,
             _ => Ok(()),

@@ -160,6 +160,16 @@ impl Space {
         self.dimensions.iter().fold(vec![Vec::new()], extend).into_iter().filter(Self::is_distinct).collect()
     }
 
+    /// `point` with each ping in place of its residents, if it has any.
+    pub fn pings_for_residents(&self, point: &Point) -> Vec<Point> {
+        let swapped = |ping: usize| {
+            let mut swapped = point.clone();
+            (swapped[RESIDENTS], swapped[PING]) = (0, ping);
+            swapped
+        };
+        (1..self.dimensions[PING].len()).filter(|_| point[RESIDENTS] > 0).map(swapped).collect()
+    }
+
     /// The count of residents at `point`, and at the rung below.
     pub fn residents_at(&self, point: &Point) -> Option<(u32, u32)> {
         Some((self.residents[point[RESIDENTS]], self.residents[point[RESIDENTS].checked_sub(1)?]))

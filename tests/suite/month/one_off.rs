@@ -89,3 +89,16 @@ fn a_spike_that_the_span_cuts_short_is_said_to_be_left_out() {
     assert_says(&spike("390m"), "the rest of it is not priced");
     assert_eq!(spike("7h"), "");
 }
+
+#[test]
+fn a_backlog_comes_on_top_of_the_month_whatever_the_span() {
+    let traffic = "[{name: users, shape: poisson, rate: 1/m}, {name: job, shape: backlog, items: 20000, batch: 1}]";
+    let run = on("lambda, memory: 1GiB").set(&format!("free_tier: false, app.startup: 0s, traffic: {traffic}"));
+    // Each request is a GB-second.
+    let each = 0.0000166667 + 0.2e-6;
+    for span in ["1h", "30d", "90d"] {
+        let bill = run.clone().set(&format!("duration: {span}")).month().bill;
+        assert_within(f64::from(bill.one_off.unwrap()), 20_000.0 * each, 0.005);
+        assert_within(f64::from(bill.total()), (20_000.0 + 43_200.0) * each, 0.02);
+    }
+}

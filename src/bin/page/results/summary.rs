@@ -59,7 +59,7 @@ pub fn Headline() -> impl IntoView {
     view! {
         <div class="verdict">
             <p class="subject"><span class="title">{text(|it| &it.plan.title)}</span><ChangedExample />
-                <span class="provisional" hidden=move || !is_provisional.get()>"First figures, still settling"</span>
+                <span class="badge provisional" hidden=move || !is_provisional.get()>"First figures, still settling"</span>
                 <span hidden=move || !state.is_exact.get()>
                     " · exact run · "
                     <button class="link" on:click=move |_| state.is_exact.set(false)>"Back to the long run"</button>
