@@ -18,6 +18,8 @@ const TRIALS_AT_ONCE: usize = 8;
 const MOST_REPLAYED: u64 = 1_000_000;
 /// A change of winner is narrowed down until the values on either side are within this ratio.
 const CLOSE_VALUES: f64 = 1.07;
+/// Bills within this ratio are hardly changed by warming.
+const CLOSE_COSTS: f64 = 1.02;
 
 /// The part of the first knob to sweep, as a file would write its ends. By default it is the slider's.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -193,6 +195,13 @@ impl Point {
         (point, !reports.is_empty() && rival(&reports).is_some())
     }
 
+    /// Whether the traffic keeps itself warm, and warming is lost in its bill.
+    fn has_outgrown_warming(&self) -> bool {
+        let Some(best) = self.winner.and_then(|it| self.options[it]) else { return false };
+        let is_alike = |it: &Option<Figures>| it.is_some_and(|it| it.met && it.cost < best.cost * CLOSE_COSTS);
+        best.ways_to_stay_warm == 0 && self.options.iter().all(is_alike)
+    }
+
     pub fn can_run(&self) -> bool {
         self.options.iter().any(Option::is_some)
     }
@@ -340,10 +349,21 @@ pub async fn sweep(
     let options = subject.variants.iter().map(|variant| variant.name.clone()).collect();
     let mut sweep = Sweep { axes, options, points: Vec::new(), break_evens: Vec::new(), sentences: Vec::new() };
     let total = grid.len();
-    for places in grid.chunks(TRIALS_AT_ONCE.div_ceil(sweep.options.len())) {
+    // Heavy traffic is slow to play, and tells nothing new of options that differ only in their warming.
+    let is_warming = |path: &String| path.starts_with("warm.") || path == "platform.min_instances";
+    let may_end_early = matches!(paths, [path] if path.starts_with("traffic.") && path.ends_with(".rate"))
+        && bounds.to.is_none()
+        && subject.variants.len() > 1
+        && subject.variants.iter().all(|variant| variant.set.keys().all(is_warming));
+    let at_once = if may_end_early { 1 } else { TRIALS_AT_ONCE.div_ceil(sweep.options.len()) };
+    for places in grid.chunks(at_once) {
         sweep.measure(lab, &subject, places).await?;
         lab.progress(sweep.points.len() as f64 / total as f64);
         show(&sweep);
+        let is_past_now = |point: &&Point| sweep.axes[0].current.is_some_and(|now| point.at[0].magnitude > now);
+        if may_end_early && sweep.points.last().filter(is_past_now).is_some_and(Point::has_outgrown_warming) {
+            break;
+        }
     }
     if let [(only, knob)] = &full[..] {
         while let Some(stop) = sweep.undecided(&only.stops, knob).filter(|_| sweep.points.len() < 2 * POINTS_ON_A_LINE)

@@ -326,3 +326,17 @@ fn of_options_that_miss_alike_the_cheapest_comes_closest() {
         assert_eq!(tepid::study::answer(&scenario).unwrap().verdict.closest, 1);
     }
 }
+
+#[test]
+fn a_sweep_of_ways_to_stay_warm_ends_once_the_traffic_has_outgrown_them() {
+    let run = on("lambda").traffic("poisson, rate: 1/h").set("free_tier: false, app.startup: 5s, target: {p99: 2s}");
+    let document = run.set("options: [{name: Nothing}, {name: Ping, set: {warm.cron.every: 4m}}]").document();
+    let up_to = |to: Option<&str>| {
+        let bounds = Bounds { from: None, to: to.map(String::from) };
+        at_once(sweep(&Here, &document, &["traffic.users.rate".into()], &bounds, |_| {})).unwrap()
+    };
+    let (short, long) = (up_to(None), up_to(Some("100/s")));
+    assert_says(&short.break_evens.last().unwrap().sentence, "“Ping” buys nothing");
+    assert_eq!(long.points.last().unwrap().at[0].label, "100/s");
+    assert!(short.points.last().unwrap().at[0].magnitude < long.points.last().unwrap().at[0].magnitude);
+}
