@@ -13,7 +13,8 @@ pub enum Request {
     ReadYaml(String),
     /// Give the text of the scenario file sent with this request.
     OpenYaml,
-    WriteYaml(Document),
+    /// Write the scenario, into this earlier text of it if there is one.
+    WriteYaml(Document, Option<String>),
     /// Import the files sent with this request, into this scenario or a new one.
     Import(Option<Document>, Choices),
 }
@@ -23,7 +24,8 @@ pub enum Reply {
     /// The share done so far. Any other reply ends the request.
     Progress(f64),
     Failed(Problem),
-    Scenario(Document),
+    /// With the problem of the first option that cannot run, where others can.
+    Scenario(Document, Option<Problem>),
     Yaml(String),
     Unclear(Question),
     Imported {

@@ -38,6 +38,8 @@ pub mod backend;
 
 pub mod scenario;
 
+pub mod workspace;
+
 pub mod report;
 
 pub mod study;

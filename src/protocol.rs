@@ -72,6 +72,8 @@ pub enum Reply {
     },
     Failed {
         id: u32,
+        /// The one that was running, if any was.
+        option: Option<usize>,
         message: String,
     },
 }

@@ -124,7 +124,7 @@ fn put_platform(kind: PlatformKind, is_new: bool, document: &mut Document) {
         document.edit(Scope::Base, "platform", json!({"kind": kind.name()}));
         document.measure_here();
     } else if document.platform_kind() != Ok(kind) {
-        document.move_to(Scope::Base, kind);
+        document.move_to(kind);
     }
 }
 

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
-use crate::units::{Distribution, Time, Unit};
+use crate::units::{Distribution, Share, Time, Unit, compact};
 
 /// What sort of value a knob holds.
 #[derive(Clone, Copy, Debug)]
@@ -143,6 +143,9 @@ impl Knob {
             return Err(format!("{spelled} is not one of {}", self.only.join(", ")));
         }
         let Some([low, high]) = self.range else { return Ok(()) };
+        if unit == Unit::Share && high == "1" {
+            Share::parse_part(text).map_err(or_word)?;
+        }
         match (unit.read(low)?, unit.read(high)?) {
             ((least, limit), _) if magnitude < least => {
                 Err(or_word(format!("{spelled} is under the limit of {limit}")))
@@ -150,6 +153,23 @@ impl Knob {
             (_, (most, limit)) if magnitude > most => Err(or_word(format!("{spelled} is over the limit of {limit}"))),
             _ => Ok(()),
         }
+    }
+
+    /// One number that was typed into a field, as a file would hold it. A bare one takes the unit of `shown`, the
+    /// value that it replaces, or where that is a word, of the middle of the slider.
+    pub fn understand(&self, typed: &str, shown: &Value) -> Result<Value, String> {
+        let Some(unit) = self.unit() else { return Ok(typed.trim().into()) };
+        if let Some(word) = self.word.filter(|_| self.is_word(&typed.into())) {
+            return Ok(word.into());
+        }
+        let spelled = |text: &str| unit.read(text).map(|(_, spelled)| spelled);
+        let beside = text_of(shown).and_then(|text| spelled(&text)).or_else(|_| {
+            let stops = self.stops();
+            spelled(stops.get(stops.len() / 2).map_or("", |(_, text)| text))
+        });
+        let text = unit.completed(typed, &beside.unwrap_or_default());
+        self.check_range(&text)?;
+        Ok(plain(&compact(&spelled(&text)?)))
     }
 
     /// The values that a slider steps through, rising, each with its magnitude.
@@ -187,7 +207,7 @@ impl Knob {
 
     /// `current` with its typical value moved to `text`. A time that varies keeps its spread.
     pub fn moved_to(&self, current: &Value, text: &str) -> Value {
-        let plain = serde_json::from_str(text).map_or(text.into(), Value::Number);
+        let plain = plain(text);
         let ratio = self.magnitude(&plain).zip(self.magnitude(current)).map(|(new, old)| new / old);
         match ratio.filter(|ratio| current.is_object() && ratio.is_normal()) {
             Some(ratio) => Distribution::scaled_as_written(current, ratio),
@@ -203,13 +223,18 @@ impl Knob {
             Kind::Distribution => {
                 Distribution::parse(value, |time| Time::from_value(time, self)).map_or(text, |it| it.spelled())
             }
-            Kind::Flag => if value == true { "on" } else { "off" }.into(),
+            Kind::Flag => if bool::from_value(value, self) == Ok(true) { "on" } else { "off" }.into(),
             Kind::Choice(choices) => {
                 choices.iter().find(|(name, _)| *name == text).map_or(text, |(_, label)| (*label).into())
             }
             _ => text,
         }
     }
+}
+
+/// A number with no unit stays a number in a file.
+pub fn plain(text: &str) -> Value {
+    serde_json::from_str(text).map_or(text.into(), Value::Number)
 }
 
 /// Worked out once for each unit, because every slider of the form asks.

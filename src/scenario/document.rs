@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{MAX_LAYERS, VERSION, limits};
+use super::{MAX_LAYERS, MAX_OPTIONS, VERSION, limits};
 use crate::edition::Edition;
 use crate::knob::{Problem, Section, Setting, knob, text_of, unknown};
 use crate::platform::PlatformKind;
@@ -112,7 +112,7 @@ pub(super) fn unused_name(stem: &str, separator: &str, taken: &[String]) -> Stri
 }
 
 /// The rest of `path`, if it lies at or inside `outer`.
-pub(super) fn inside<'a>(outer: &str, path: &'a str) -> Option<&'a str> {
+pub(crate) fn inside<'a>(outer: &str, path: &'a str) -> Option<&'a str> {
     path.strip_prefix(outer).and_then(|rest| rest.strip_prefix('.').or(rest.is_empty().then_some("")))
 }
 
@@ -219,12 +219,21 @@ impl Document {
         read(&Section::root(&self.0, edition.defaults(self.platform_kind()?.name()), &RefCell::default()))
     }
 
+    /// An option whose name an earlier one has is numbered.
     pub fn variants(&self) -> Result<Vec<Variant>, Problem> {
-        match &self.0["options"] {
-            Value::Null => Ok(Vec::new()),
-            Value::Array(options) => options.iter().enumerate().map(|(index, it)| Variant::read(index, it)).collect(),
-            _ => Err(Problem::new("options", "expected a list of options")),
+        let read = |(index, option)| Variant::read(index, option);
+        let mut variants: Vec<Variant> = match &self.0["options"] {
+            Value::Null => Vec::new(),
+            Value::Array(options) => options.iter().enumerate().map(read).collect::<Result<_, _>>()?,
+            _ => return Err(Problem::new("options", "expected a list of options")),
+        };
+        for index in 1..variants.len().min(MAX_OPTIONS) {
+            if variants[..index].iter().any(|earlier| earlier.name == variants[index].name) {
+                let taken: Vec<String> = variants.iter().map(|variant| variant.name.clone()).collect();
+                variants[index].name = unused_name(&taken[index], " ", &taken);
+            }
         }
+        Ok(variants)
     }
 
     pub fn set_variants(&mut self, variants: &[Variant]) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::document::{inside, put, unused_name};
-use super::{AS_WRITTEN, Document, Field, Part, Scenario, Setup, Variant, nearest_size};
+use super::{AS_WRITTEN, Document, Field, MAX_OPTIONS, Part, Scenario, Setup, Target, Variant, nearest_size};
 use crate::backend::BackendKind;
 use crate::knob::Problem;
 use crate::platform::PlatformKind;
@@ -50,6 +50,12 @@ impl Document {
         Ok(Setup { name: variant.name.clone(), ..setup })
     }
 
+    /// The first value of the base that cannot be read. What the platform would refuse does not count.
+    pub(crate) fn unreadable(&self) -> Option<Problem> {
+        let read = |setup| self.with_root(self.edition()?, |root| Target::read(&root.child("target")?, &setup));
+        self.setup().and_then(read).err()
+    }
+
     fn accepts(&self, variant: &Variant) -> bool {
         self.with(variant).is_ok_and(|changed| Scenario::read(&changed).is_ok())
     }
@@ -68,30 +74,45 @@ impl Document {
         }
     }
 
-    /// Writes a value, or with null takes it out. Knobs that stop applying go too.
+    /// Writes a value, or with null takes it out. Knobs that stop applying go too, from the options as well.
     pub fn edit(&mut self, scope: Scope, path: &str, value: Value) {
+        let lapsed = self.edit_alone(scope, path, value);
+        if scope == Scope::Base && !lapsed.is_empty() {
+            self.drop_from_options(|path| lapsed.iter().any(|field| field.path == path));
+        }
+    }
+
+    /// The same, with other options left as they are. Gives the knobs that stopped applying.
+    pub(crate) fn edit_alone(&mut self, scope: Scope, path: &str, value: Value) -> Vec<Field> {
         let (before, backends) = (self.setup(), self.backend_kinds());
         let applied = self.seen_by(scope).all_fields();
         self.write(scope, path, value);
-        // Going back to a default must not take the backend away with its last written knob.
-        for kind in backends.into_iter().filter(|kind| !kind.is_in(&self.0)).collect::<Vec<_>>() {
-            self.add_backend(kind);
-        }
+        self.keep_backends(&backends);
         let seen = self.seen_by(scope);
-        let lapsed = |field: &Field| !field.applies && applied.iter().any(|was| was.path == field.path && was.applies);
-        for field in seen.all_fields().into_iter().filter(lapsed) {
+        let lapses = |field: &Field| !field.applies && applied.iter().any(|was| was.path == field.path && was.applies);
+        let lapsed: Vec<Field> = seen.all_fields().into_iter().filter(lapses).collect();
+        for field in &lapsed {
             self.write(scope, &field.path, Value::Null);
-            if scope == Scope::Base {
-                self.drop_from_options(|path| path == field.path);
-            } else if self.seen_by(scope).get(&field.path).is_some() {
+            if scope != Scope::Base && self.seen_by(scope).get(&field.path).is_some() {
                 // Null in an option's `set` takes the base's value out.
-                self.edit_variant(scope, |variant| drop(variant.set.insert(field.path, Value::Null)));
+                self.edit_variant(scope, |variant| drop(variant.set.insert(field.path.clone(), Value::Null)));
             }
         }
+        self.keep_backends(&backends);
         if let (Ok(before), Ok(after)) = (before, self.setup())
             && path.starts_with("platform")
         {
             self.keep_measurements(&before, &after, path);
+        }
+        lapsed
+    }
+
+    /// Going back to a default must not take a backend away with its last written knob.
+    fn keep_backends(&mut self, kinds: &[BackendKind]) {
+        for &kind in kinds {
+            if !kind.is_in(&self.0) {
+                self.add_backend(kind);
+            }
         }
     }
 
@@ -116,14 +137,14 @@ impl Document {
         }
     }
 
-    fn edit_variant(&mut self, scope: Scope, edit: impl FnOnce(&mut Variant)) {
+    pub(crate) fn edit_variant(&mut self, scope: Scope, edit: impl FnOnce(&mut Variant)) {
         if let Scope::Option(index) = scope {
             self.edit_variants(|variants| variants.get_mut(index).map_or((), edit));
         }
     }
 
     /// A path that the document has no place for is left alone; reading the document then names the fault.
-    fn write(&mut self, scope: Scope, path: &str, value: Value) {
+    pub(crate) fn write(&mut self, scope: Scope, path: &str, value: Value) {
         if scope == Scope::Base {
             put(&mut self.0, path, value).ok();
             return;
@@ -142,42 +163,40 @@ impl Document {
         });
     }
 
-    /// Moves to another platform at the nearest size.
-    pub fn move_to(&mut self, scope: Scope, kind: PlatformKind) {
-        let (before, seen) = (self.clone(), self.seen_by(scope));
-        let settings = seen.setup().map_or(json!({"kind": kind.name()}), |setup| nearest_size(&setup, self, kind));
-        self.edit(scope, "platform", settings);
-        if kind.about().resident.is_none() && seen.get("warm.resident").is_some() {
-            self.write(scope, "warm.resident", if scope == Scope::Base { Value::Null } else { json!(0) });
+    /// Moves the base to another platform, at the nearest size. An option that it would refuse stays on the old one.
+    pub fn move_to(&mut self, kind: PlatformKind) {
+        let before = self.clone();
+        self.edit(Scope::Base, "platform", self.nearest_settings(kind));
+        if kind.about().resident.is_none() {
+            self.write(Scope::Base, "warm.resident", Value::Null);
         }
-        if let (Scope::Base, Ok(old)) = (scope, before.platform_kind()) {
-            self.carry_options_over(&before, old, kind);
-        }
+        let Ok(old) = before.platform_kind() else { return };
+        self.exchange_usual_options(old, kind);
+        let moved = self.clone();
+        self.edit_variants(|variants| {
+            for variant in variants.iter_mut().filter(|it| !moved.accepts(it) && it.covering("platform").is_none()) {
+                variant.set.insert("platform".into(), before.platform_named(old));
+            }
+        });
     }
 
-    /// The old platform's usual options give way to the new one's. Any other option that the new platform would
-    /// refuse stays on the old one.
-    fn carry_options_over(&mut self, before: &Self, old: PlatformKind, new: PlatformKind) {
-        let (old_usual, new_usual, moved) = (strategies(old), strategies(new), self.clone());
-        let among = |usual: &[Variant], variant: &Variant| usual.iter().any(|it| it.set.keys().eq(variant.set.keys()));
+    /// The `platform` settings for the size of `kind` that is nearest to the base's.
+    pub(crate) fn nearest_settings(&self, kind: PlatformKind) -> Value {
+        self.setup().map_or(json!({"kind": kind.name()}), |setup| nearest_size(&setup, self, kind))
+    }
+
+    /// The old platform's usual options give way to the new one's. One that was changed in any way is not usual.
+    pub(crate) fn exchange_usual_options(&mut self, old: PlatformKind, new: PlatformKind) {
+        let (old_usual, new_usual) = (strategies(old), strategies(new));
+        let named = |among: &[Variant], like: &Variant| among.iter().find(|it| it.name == like.name).cloned();
         self.edit_variants(|variants| {
-            let compared_strategies = variants.iter().filter(|variant| among(&old_usual, variant)).count() > 1;
-            variants.retain(|variant| !among(&old_usual, variant) || among(&new_usual, variant));
-            for variant in variants.iter_mut() {
-                if let Some(index) = old_usual.iter().position(|usual| usual == variant)
-                    && let Some(usual) = new_usual.iter().find(|usual| usual.name == old_usual[index].name)
-                {
-                    variant.clone_from(usual);
-                } else if !moved.accepts(variant) && variant.covering("platform").is_none() {
-                    variant.set.insert("platform".into(), before.platform_named(old));
-                }
-            }
-            for (index, usual) in new_usual.iter().enumerate().filter(|_| compared_strategies) {
-                if !among(&old_usual, usual)
-                    && !among(variants, usual)
-                    && moved.accepts(usual)
-                    && variants.len() < super::MAX_OPTIONS
-                {
+            let usual_count = variants.iter().filter(|variant| old_usual.contains(variant)).count();
+            let successor = |it: Variant| if old_usual.contains(&it) { named(&new_usual, &it) } else { Some(it) };
+            *variants = variants.drain(..).filter_map(successor).collect();
+            let compares_strategies = usual_count >= old_usual.len().min(2);
+            for (index, usual) in new_usual.iter().enumerate().filter(|_| compares_strategies) {
+                let is_there = variants.iter().any(|it| it.name == usual.name || it.set.keys().eq(usual.set.keys()));
+                if named(&old_usual, usual).is_none() && !is_there && variants.len() < MAX_OPTIONS {
                     variants.insert(index.min(variants.len()), usual.clone());
                 }
             }
@@ -195,7 +214,10 @@ impl Document {
         self.write(Scope::Base, "warm.resident", Value::Null);
         self.write(Scope::Base, "warm.cron.every", Value::Null);
         self.write(Scope::Base, "warm.cron.schedule", Value::Null);
-        variants.retain(|variant| variant.set.is_empty() || self.accepts(variant));
+        // A fault in the base says nothing against an option.
+        if self.accepts(&Variant::default()) {
+            variants.retain(|variant| self.accepts(variant));
+        }
         self.set_variants(&variants);
         Ok(())
     }
@@ -276,7 +298,7 @@ impl Document {
         Ok(())
     }
 
-    /// Keeps the settings that mean the same in both shapes.
+    /// Keeps the settings that mean the same in both shapes, and leaves the options alone.
     pub fn reshape(&mut self, name: &str, shape: ShapeKind) {
         let part = Part::Layer(name.into());
         let before = self.fields(&part);
@@ -285,7 +307,6 @@ impl Document {
         let kept = |old: &Field| after.iter().any(|new| new.path == old.path && new.knob.label == old.knob.label);
         for field in before.iter().filter(|field| !kept(field)) {
             self.write(Scope::Base, &field.path, Value::Null);
-            self.drop_from_options(|path| path == field.path);
         }
         for field in self.fields(&part).iter().filter(|field| !field.applies) {
             self.write(Scope::Base, &field.path, Value::Null);

@@ -27,8 +27,7 @@ pub fn encode(document: &Document) -> Result<String, Problem> {
 
 /// The short name of an unchanged example, and otherwise what [`encode`] gives.
 pub fn shortest(document: &Document) -> Result<String, Problem> {
-    let same_title = gallery::all().iter().filter(|(_, example)| example.get("title") == document.get("title"));
-    match same_title.into_iter().find(|(_, example)| example.pinned() == document.pinned()) {
+    match gallery::namesake(document).filter(|(_, example)| example.pinned() == document.pinned()) {
         Some((name, _)) => Ok(format!("#{name}")),
         None => encode(document),
     }
@@ -39,7 +38,7 @@ pub fn page_of(link: &str) -> &str {
     link.split_once('#').map_or(link, |(page, _)| page)
 }
 
-pub(super) fn fragment_of(link: &str) -> &str {
+pub fn fragment_of(link: &str) -> &str {
     link.split_once('#').map_or(link, |(_, fragment)| fragment).trim()
 }
 
@@ -59,7 +58,7 @@ pub fn decode(link: &str) -> Result<Document, Problem> {
                 format!("this link is from a newer Tepid (version {newer}); this one reads version {VERSION}");
             return Err(Problem::new("", message));
         }
-        _ => example(unpunctuated(&scenario))?,
+        _ => example(&scenario)?,
     };
     let latest = Edition::latest().id.as_str();
     match document.get("edition").and_then(|id| id.as_str()).filter(|id| *id > latest) {
@@ -70,7 +69,16 @@ pub fn decode(link: &str) -> Result<Document, Problem> {
     }
 }
 
-fn example(name: &str) -> Result<Document, Problem> {
+fn cut_short() -> Problem {
+    Problem::new("", "this link is cut short: copy the whole of it")
+}
+
+fn example(written: &str) -> Result<Document, Problem> {
+    let name = unpunctuated(written);
+    let stem = format!("{name}-");
+    if written.starts_with(&stem) && gallery::all().keys().any(|longer| longer.starts_with(&stem)) {
+        return Err(cut_short());
+    }
     gallery::all().get(name).cloned().ok_or_else(|| {
         let shown: String = name.chars().take(40).collect();
         let nearest = unknown("example", &shown, gallery::all().keys().map(String::as_str));
@@ -87,9 +95,7 @@ fn unpack(payload: &str) -> Result<Document, Problem> {
     let bytes = BASE64.decode(&payload.as_bytes()[..usable]).map_err(|_| damaged())?;
     let json = decompress_to_vec_zlib_with_limit(&bytes, MAX_BYTES).map_err(|error| match error.status {
         TINFLStatus::HasMoreOutput => limits::too_large(),
-        TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => {
-            Problem::new("", "this link is cut short: copy the whole of it")
-        }
+        TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => cut_short(),
         _ => damaged(),
     })?;
     serde_json::from_slice(&json).map_err(|_| damaged())

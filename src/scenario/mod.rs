@@ -7,6 +7,7 @@ mod form;
 pub mod gallery;
 mod limits;
 pub mod link;
+mod runnable;
 pub mod schema;
 mod setup;
 mod sizing;
@@ -18,10 +19,12 @@ pub mod view;
 pub mod yaml;
 
 pub use deployed::CURRENT_SETUP;
+pub(crate) use document::inside;
 pub use document::{Document, Variant};
 pub use edit::Scope;
 pub use form::{Field, Part};
 pub use limits::{MAX_BYTES, MAX_LAYERS, MAX_OPTIONS};
+pub use runnable::Runnable;
 pub use setup::{AS_WRITTEN, Setup};
 pub use sizing::{nearest_size, sizes_of};
 pub use story::{Measure, Published};
@@ -108,7 +111,10 @@ impl Scenario {
         let (general, target, published) = document.with_root(edition, |root| {
             Ok((
                 crate::knob::Settings::read_knobs(root)?,
-                Target::read(&root.child("target")?, &base)?,
+                Target {
+                    is_an_examples: gallery::is_example(document),
+                    ..Target::read(&root.child("target")?, &base)?
+                },
                 Published::read_all(root)?,
             ))
         })?;

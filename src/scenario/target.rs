@@ -57,6 +57,9 @@ pub struct Target {
     pub errors: f64,
     /// The latency was derived from the app's own.
     pub automatic: bool,
+    /// It was set by an example, and not by the user.
+    #[serde(skip)]
+    pub is_an_examples: bool,
 }
 
 impl Target {
@@ -73,6 +76,7 @@ impl Target {
             cold: cold.map(|share| share.0),
             errors: errors.0,
             automatic,
+            is_an_examples: false,
         })
     }
 }

@@ -103,7 +103,21 @@ impl Case<'_> {
         self.suspect("offset-paging", ["Paging by offset", "Page by cursor"], why, changes.collect())
     }
 
+    fn billed_and_working(&self) -> String {
+        let [billed, active] =
+            [self.report.instances.mean_billed, self.report.instances.mean_active].map(|it| significant(it, 2));
+        format!("On average {billed} instances are billed and {active} are working.")
+    }
+
     fn idle_instances(&self) -> Option<Tip> {
+        self.value("platform.max_idle_instances").filter(|value| value == "automatic")?;
+        let cap = ("platform.max_idle_instances".into(), json!(self.setup.workload.warm.resident.max(1)));
+        let why = self.billed_and_working()
+            + " Each is billed for 15 minutes after its last request, unless max idle instances caps that.";
+        self.suspect("idle-instances", ["Idle instances are billed", "Cap the idle instances"], why, vec![cap])
+    }
+
+    fn fan_out(&self) -> Option<Tip> {
         let spread = |layer: &crate::sim::Layer| match &layer.shape {
             Shape::FanOut(fan_out) => {
                 let gap = if fan_out.schedule.is_some() { Time::HOUR } else { fan_out.every };
@@ -112,31 +126,10 @@ impl Case<'_> {
             }
             _ => None,
         };
-        let spreads: Vec<_> = self.setup.workload.layers.iter().filter_map(spread).collect();
-        let cap = self.value("platform.max_idle_instances").filter(|value| value == "automatic");
-        let cap =
-            cap.map(|_| ("platform.max_idle_instances".to_owned(), json!(self.setup.workload.warm.resident.max(1))));
-        let [billed, active] =
-            [self.report.instances.mean_billed, self.report.instances.mean_active].map(|it| significant(it, 2));
-        let why = format!("On average {billed} instances are billed and {active} are working.");
-        if spreads.is_empty() {
-            let why =
-                why + " Each is billed for 15 minutes after its last request, unless max idle instances caps that.";
-            return self.suspect(
-                "idle-instances",
-                ["Idle instances are billed", "Cap the idle instances"],
-                why,
-                cap.into_iter().collect(),
-            );
-        }
-        let why = why
+        let spreads = self.setup.workload.layers.iter().filter_map(spread).collect();
+        let why = self.billed_and_working()
             + " The tasks arrive together and start instances, which then sit idle until the next run keeps them alive.";
-        self.suspect(
-            "fan-out",
-            ["A fan-out keeps idle instances alive", "Spread the tasks"],
-            why,
-            spreads.into_iter().chain(cap).collect(),
-        )
+        self.suspect("fan-out", ["A fan-out keeps idle instances alive", "Spread the tasks"], why, spreads)
     }
 
     fn spare(&self) -> Option<Tip> {
@@ -304,6 +297,7 @@ pub async fn advise(lab: &impl Lab, document: &Document, option: Option<&str>) -
     let case = Case { document: document.with(variant)?, variant, setup, report: &report };
     let rules = [
         Case::offset_paging,
+        Case::fan_out,
         Case::idle_instances,
         Case::needless_minimum,
         Case::spare,

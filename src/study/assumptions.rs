@@ -13,20 +13,26 @@ pub struct Assumption {
     pub ends: &'static [Value; 2],
     /// The end at which requests fare worst, if they are touched at all.
     pub worst: Option<&'static Value>,
+    /// The scenario gives a value of its own.
+    pub is_written: bool,
 }
 
 impl Assumption {
     /// Those of one option. What the scenario writes down is taken as known.
     pub fn all_of(base: &Document, variant: &Variant) -> Vec<Self> {
+        Self::with_those_written(base, variant).into_iter().filter(|it| !it.is_written).collect()
+    }
+
+    pub fn with_those_written(base: &Document, variant: &Variant) -> Vec<Self> {
         let Ok(document) = base.with(variant) else { return Vec::new() };
         let pings = ["warm.cron.every", "warm.cron.schedule"]
             .iter()
             .any(|path| document.get(path).is_some_and(|it| it != "never" && it != "none"));
         let assumed = |field: Field| {
-            let default = field.default.filter(|_| field.applies && document.get(&field.path).is_none())?;
+            let default = field.default.filter(|_| field.applies)?;
             let ends = default.plausible.as_ref().filter(|_| pings || !field.path.starts_with("warm.cron"))?;
             let worst = default.worst.map(|end| &ends[usize::from(end == End::High)]);
-            Some(Self { field, value: &default.value, ends, worst })
+            Some(Self { is_written: document.get(&field.path).is_some(), field, value: &default.value, ends, worst })
         };
         document.all_fields().into_iter().filter_map(assumed).collect()
     }

@@ -208,8 +208,10 @@ pub async fn calibrate(
     let mut best = fitting.as_it_is(variant).await?;
     let before = best.report.clone();
     while best.misfit > 1.0 && best.fitted.len() < MAX_FITTED {
-        let mut assumptions = Assumption::all_of(document, &best.variant);
-        assumptions.sort_by_key(|it| it.field.knob.key != "idle_life");
+        // A value that is written may be no more than an earlier fit.
+        let mut assumptions = Assumption::with_those_written(document, &best.variant);
+        assumptions.retain(|it| best.fitted.iter().all(|fitted| fitted.path != it.field.path));
+        assumptions.sort_by_key(|it| (it.field.knob.key != "idle_life", it.is_written));
         let mut next = best.clone();
         for (index, assumption) in assumptions.iter().enumerate() {
             lab.progress((best.fitted.len() as f64 + index as f64 / assumptions.len() as f64) / MAX_FITTED as f64);

@@ -9,6 +9,7 @@ use crate::knob::{Knob, Problem, text_of, unknown};
 use crate::report::{Precision, Report};
 use crate::scenario::{Document, Field, Scenario, Scope, Variant};
 use crate::sort::sort_by;
+use crate::workspace::varying::Varying;
 
 const POINTS_ON_A_LINE: usize = 14;
 const POINTS_ON_A_MAP_SIDE: usize = 8;
@@ -103,12 +104,39 @@ fn places(document: &Document, path: &str) -> Vec<(Scope, Field)> {
     if covering.iter().any(is_set) { covering } else { in_base.into_iter().chain(covering).collect() }
 }
 
-/// Sets a knob wherever a sweep moves it. A time that varies keeps its spread.
-pub fn apply(document: &mut Document, path: &str, value: &str) {
-    for (scope, field) in places(document, path) {
-        let current = field.value(document.seen_by(scope).get(path));
-        document.edit(scope, path, field.knob.moved_to(&current, value));
+/// Where options differ in a knob, moving it in all would make them one. It then moves in a copy of the first.
+fn option_to_copy(document: &Document, path: &str) -> Option<(Variant, Field)> {
+    let own = |(scope, field): (Scope, Field)| {
+        let variant = document.variant(scope)?;
+        Some((field.knob.spelled(variant.value_at(path)?), (variant, field)))
+    };
+    let mut setting = places(document, path).into_iter().filter_map(own);
+    let (value, first) = setting.next()?;
+    setting.any(|(other, _)| other != value).then_some(first)
+}
+
+/// Sets each path to its value wherever a sweep moves it. A time that varies keeps its spread. If they move in a copy
+/// of an option, it gives that copy, which is not added.
+pub fn apply(document: &mut Document, moves: &[(&str, &str)]) -> Option<Variant> {
+    let mut copied = Vec::new();
+    for &(path, value) in moves {
+        if let Some((_, field)) = option_to_copy(document, path) {
+            copied.push((field, value));
+            continue;
+        }
+        for (scope, field) in places(document, path) {
+            let current = field.value(document.seen_by(scope).get(path));
+            document.edit_alone(scope, path, field.knob.moved_to(&current, value));
+        }
     }
+    let (mut copy, _) = option_to_copy(document, &copied.first()?.0.path)?;
+    let mut names = Vec::new();
+    for (field, value) in copied {
+        let value = field.knob.moved_to(&field.value(copy.value_at(&field.path)), value);
+        names.push(format!("{} {}", field.knob.label, field.knob.spelled(&value)));
+        copy = copy.and(&field.path, value);
+    }
+    Some(Variant { name: names.join(", "), ..copy })
 }
 
 /// The knobs that can be swept, each once.
@@ -127,6 +155,15 @@ fn stop(knob: &Knob, (magnitude, value): (f64, String)) -> Stop {
     Stop { label: knob.spelled(&json!(value)), value, magnitude }
 }
 
+/// One end of a sweep, as it is understood. A bare number takes the unit of the scenario's own value.
+pub fn bound(document: &Document, path: &str, text: &str) -> Result<Stop, String> {
+    let (scope, field) = places(document, path).into_iter().next().ok_or("there is no such knob")?;
+    let own = Varying::of(&field.value(document.seen_by(scope).get(path)), field.knob).first;
+    let value = field.knob.understand(text, &own.into())?;
+    let magnitude = field.knob.magnitude(&value).ok_or(format!("“{text}” is not a number"))?;
+    Ok(stop(field.knob, (magnitude, text_of(&value)?)))
+}
+
 /// With every round value, and the scenario's own.
 fn axis(document: &Document, path: &str, bounds: &Bounds) -> Result<(Axis, &'static Knob), Problem> {
     let Some((scope, field)) = places(document, path).into_iter().find(|(_, it)| it.knob.stops().len() > 1) else {
@@ -134,11 +171,12 @@ fn axis(document: &Document, path: &str, bounds: &Bounds) -> Result<(Axis, &'sta
         return Err(Problem::new("", unknown("numeric knob", path, known.iter().map(|field| field.path.as_str()))));
     };
     let (knob, mut values) = (field.knob, field.knob.stops());
+    let written = field.value(document.seen_by(scope).get(path));
     let measured = |text: &str| Some((knob.magnitude(&json!(text))?, text.to_owned()));
     let end = |name: &str, given: &Option<String>, own: &(f64, String)| {
         let Some(text) = given.as_deref().map(str::trim) else { return Ok(own.clone()) };
-        knob.check_range(text).map_err(|message| Problem::new("", format!("{name}: {message}")))?;
-        Ok::<_, Problem>(measured(text).unwrap_or(own.clone()))
+        let end = bound(document, path, text).map_err(|message| Problem::new("", format!("{name}: {message}")))?;
+        Ok::<_, Problem>((end.magnitude, end.value))
     };
     let (low, high) = (end("from", &bounds.from, &values[0])?, end("to", &bounds.to, &values[values.len() - 1])?);
     let [from, to] = [&low, &high].map(|(_, text)| knob.spelled(&json!(text)));
@@ -147,8 +185,7 @@ fn axis(document: &Document, path: &str, bounds: &Bounds) -> Result<(Axis, &'sta
         values =
             knob.round_values_between(low.0.max(high.0 / 1e9), high.0).iter().filter_map(|it| measured(it)).collect();
     }
-    let written = field.value(document.seen_by(scope).get(path));
-    let current = knob.magnitude(&written);
+    let current = knob.magnitude(&written).filter(|_| option_to_copy(document, path).is_none());
     let own = text_of(written.get("p50").unwrap_or(&written)).ok().and_then(|text| measured(&text));
     values.retain(|(at, _)| low.0 < *at && *at < high.0 && own.as_ref().is_none_or(|(own, _)| own != at));
     values.extend(own.filter(|(at, _)| low.0 < *at && *at < high.0).into_iter().chain([low, high]));
@@ -211,17 +248,14 @@ impl Sweep {
     fn trials(&self, subject: &Subject, at: &[Stop], precision: Precision) -> Result<Vec<Trial>, Problem> {
         let mut document = subject.document.clone();
         let moved = self.axes.iter().zip(at).filter(|(axis, stop)| axis.current != Some(stop.magnitude));
-        // A knob that options set to different values has no one value of its own.
-        let is_shared = |axis: &Axis| places(&subject.document, &axis.path).len() == 1;
-        for (axis, stop) in moved.chain(self.axes.iter().zip(at).filter(|(axis, _)| !is_shared(axis))) {
-            apply(&mut document, &axis.path, &stop.value);
-        }
+        let moves: Vec<_> = moved.map(|(axis, stop)| (axis.path.as_str(), stop.value.as_str())).collect();
+        let copy = apply(&mut document, &moves);
         // The scenario's own point has the figures of its table.
-        let precision = if document == subject.document { Precision::Settled } else { precision };
+        let precision = if moves.is_empty() { Precision::Settled } else { precision };
         let comparison = Scenario::read(&document).map_or(subject.scenario.comparison, |it| it.comparison);
         let variants =
             Some(document.variants()?).filter(|it| !it.is_empty()).unwrap_or_else(|| vec![Variant::default()]);
-        Ok(variants.iter().map(|variant| Trial::new(&document, variant, comparison, precision)).collect())
+        Ok(variants.iter().chain(&copy).map(|variant| Trial::new(&document, variant, comparison, precision)).collect())
     }
 
     /// Rough figures will do where they leave no doubt of the winner.
@@ -265,6 +299,7 @@ impl Sweep {
             (_, None) => "no option meets the target".into(),
             (None, Some(new)) => format!("{} meets the target", self.name(new)),
             (Some(old), Some(new)) => {
+                let did_miss = before.options[new].is_some_and(|it| !it.met);
                 let (loser, winner, [old, new]) =
                     (after.options[old], after.options[new]?, [old, new].map(|it| self.name(it)));
                 match loser {
@@ -272,6 +307,9 @@ impl Sweep {
                     Some(loser) if !loser.met => format!("{old} misses the target, and {new} is the choice"),
                     Some(loser) if loser.ways_to_stay_warm > 0 && winner.ways_to_stay_warm == 0 => {
                         format!("{new} is enough, and {old} buys nothing")
+                    }
+                    Some(loser) if winner.cost < loser.cost && did_miss => {
+                        format!("{new} meets the target, and costs less than {old}")
                     }
                     Some(loser) if winner.cost < loser.cost => {
                         format!("{new} costs less than {old}, and is the choice")
@@ -346,7 +384,9 @@ pub async fn sweep(
         }
         _ => return Err(Problem::new("", "give one knob, or two different ones")),
     };
-    let options = subject.variants.iter().map(|variant| variant.name.clone()).collect();
+    let copy = paths.iter().find_map(|path| option_to_copy(document, path));
+    let copy = copy.map(|(_, field)| format!("{} as explored", field.knob.label));
+    let options = subject.variants.iter().map(|variant| variant.name.clone()).chain(copy).collect();
     let mut sweep = Sweep { axes, options, points: Vec::new(), break_evens: Vec::new(), sentences: Vec::new() };
     let total = grid.len();
     // Heavy traffic is slow to play, and tells nothing new of options that differ only in their warming.

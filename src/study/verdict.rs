@@ -76,12 +76,13 @@ fn tie_break(best: &Report, other: &Report, target: &Target) -> String {
 }
 
 fn goal(best: &Report, target: &Target) -> String {
-    let within = target.latency[0].within().spelled();
+    let (within, whose) = (target.latency[0].within().spelled(), if target.is_an_examples { "the" } else { "your" });
+    let sounds_a_vowel = within.starts_with('8') || ["11 ", "18 "].iter().any(|start| within.starts_with(start));
     match target.automatic {
-        _ if !best.has_users() && best.background.is_some() => "your deadline".into(),
-        true if target.cold.is_some() => "your target for cold requests".into(),
-        true => format!("a {within} target"),
-        false => format!("your {within} target"),
+        _ if !best.has_users() && best.background.is_some() => format!("{whose} deadline"),
+        true if target.cold.is_some() => format!("{whose} target for cold requests"),
+        false if !target.is_an_examples => format!("your {within} target"),
+        _ => format!("{} {within} target", if sounds_a_vowel { "an" } else { "a" }),
     }
 }
 
@@ -162,6 +163,11 @@ impl Verdict {
 /// The saving is on the first option, which is the setup of today where there is one, or else on the next cheapest.
 fn praise(winner: &Report, options: &[Report], others: &[&Report], target: &Target, slack: f64) -> (String, String) {
     let (name, price, goal) = (&winner.name, cost_and_spread(winner), goal(winner, target));
+    let choice = if target.is_an_examples {
+        format!("In this example “{name}” wins")
+    } else {
+        format!("Choose “{name}”")
+    };
     let cheapest =
         |test: &dyn Fn(&Report) -> bool| others.iter().copied().filter(|it| test(it)).min_by_key(|it| it.bill.total());
     let is_dearer = |other: &Report| other.target.met && !other.is_baseline && costs_more(other, winner, slack);
@@ -177,10 +183,10 @@ fn praise(winner: &Report, options: &[Report], others: &[&Report], target: &Targ
         _ if others.is_empty() => format!("This setup meets {goal} for {price}."),
         (_, first) => match first.or(cheapest(&is_much_dearer)).or(cheapest(&is_dearer)) {
             Some(dearer) => {
-                format!("Choose “{name}”: it meets {goal} for {price}, {} less than “{}”.", saving(dearer), dearer.name)
+                format!("{choice}: it meets {goal} for {price}, {} less than “{}”.", saving(dearer), dearer.name)
             }
-            None if tied.is_some() => format!("Choose “{name}”: it meets {goal} for {price}."),
-            None => format!("Choose “{name}”: it alone meets {goal}, for {price}."),
+            None if tied.is_some() => format!("{choice}: it meets {goal} for {price}."),
+            None => format!("{choice}: it alone meets {goal}, for {price}."),
         },
     };
     let missing = match cheapest(&|other| !other.target.met) {

@@ -109,7 +109,7 @@ impl Profile {
         let weekday = per_second * 7.0 / (5.0 + 2.0 * cycle.weekend.0);
         let point = |(day, step): (u32, u32)| {
             let level = if day < 5 { weekday } else { weekday * cycle.weekend.0 };
-            let wave = libm::cos(TAU * (STEP * step - cycle.peak_at).per(Time::DAY));
+            let wave = libm::cos(TAU * (STEP * step - cycle.peak_at.0).per(Time::DAY));
             (Time::DAY * day + STEP * step, level * (1.0 + cycle.swing.0 * wave))
         };
         let steps = (0..7).flat_map(|day| (0..=48).map(move |step| (day, step)));

@@ -8,7 +8,7 @@ use super::schedule::{Schedule, Ticks};
 use super::start::SpanStart;
 use crate::knob::{Kind, Knob, Problem, Section, Setting, Settings, knob};
 use crate::sort::sort_by;
-use crate::units::{Distribution, Quantity, Rate, Share, Time};
+use crate::units::{Distribution, Quantity, Rate, Share, Time, TimeOfDay};
 use crate::{choices, settings};
 
 choices! {
@@ -49,8 +49,8 @@ settings! {
     pub struct Cycle {
         /// How far the rate rises above and falls below its daily average. At 100% it touches zero.
         swing: Share = knob("Day and night swing").range("0", "1").main(),
-        /// The busiest time of day, counted from midnight.
-        peak_at: Time = knob("Busiest hour").range("0h", "24h").slider("1h", "23h"),
+        /// The busiest time of day, such as 14:00 or 2pm.
+        peak_at: TimeOfDay = knob("Busiest hour").range("0h", "24h").slider("1h", "23h"),
         /// Saturday and Sunday against a weekday. The rate stays the average of the whole week.
         weekend: Share = knob("Weekend traffic").range("0", "10").slider("0", "1"),
     }
@@ -108,11 +108,11 @@ impl Spike {
 settings! {
     pub struct Ramp {
         /// The rate at the start of the span.
-        from: Rate = rate("From"),
+        from: Rate = rate("Starting rate"),
         /// The rate at the end of the ramp, which then holds.
-        to: Rate = rate("To"),
+        to: Rate = rate("Final rate"),
         /// How long the ramp takes.
-        over: Option<Time> = knob("Over").range("0s", "400d").slider("1m", "7d").or("the span"),
+        over: Option<Time> = knob("Ramp length").range("0s", "400d").slider("1m", "7d").or("the span"),
     }
 }
 

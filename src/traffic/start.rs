@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::knob::{Kind, Knob, Setting, text_of};
-use crate::units::Time;
+use crate::units::{Quantity, Time, TimeOfDay};
 
 /// The time since Monday at 00:00, in whole seconds and under a week.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,7 +18,8 @@ impl SpanStart {
     pub fn parse(text: &str) -> Option<Self> {
         let (day, clock) = text.trim().split_once(' ').unwrap_or((text.trim(), "0:00"));
         let day = Time::WEEKDAYS.iter().position(|name| name.eq_ignore_ascii_case(day))?;
-        Some(Self(Time::DAY * day as u32 + Time::of_day(clock.trim())?))
+        let TimeOfDay(clock) = TimeOfDay::parse(clock).ok().filter(|clock| clock.0 < Time::DAY)?;
+        Some(Self(Time::DAY * day as u32 + clock.round_down_to(Time::SECOND)))
     }
 
     pub fn spelled(self) -> String {

@@ -1,5 +1,6 @@
 //! Quantities, each parsed and printed in one place.
 
+mod clock;
 mod curve;
 mod distribution;
 mod money;
@@ -8,9 +9,10 @@ mod rate;
 mod size;
 mod time;
 
+pub use clock::TimeOfDay;
 pub use distribution::Distribution;
 pub use money::{Money, decimal};
-pub use number::{Share, Vcpus, greater, grouped, lesser, percent, significant};
+pub use number::{Share, Vcpus, compact, greater, grouped, lesser, percent, significant};
 pub use rate::Rate;
 pub use size::Size;
 pub use time::{Time, spelled_ms};
@@ -33,6 +35,7 @@ pub trait Quantity: Copy {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unit {
     Time,
+    TimeOfDay,
     Rate,
     Size,
     Count,
@@ -42,8 +45,8 @@ pub enum Unit {
 }
 
 impl Unit {
-    pub const ALL: [Self; 7] =
-        [Self::Time, Self::Rate, Self::Size, Self::Count, Self::Number, Self::Share, Self::Vcpus];
+    pub const ALL: [Self; 8] =
+        [Self::Time, Self::TimeOfDay, Self::Rate, Self::Size, Self::Count, Self::Number, Self::Share, Self::Vcpus];
 
     /// The magnitude and the spelling of `text`.
     pub fn read(self, text: &str) -> Result<(f64, String), String> {
@@ -52,6 +55,7 @@ impl Unit {
         }
         match self {
             Self::Time => read::<Time>(text),
+            Self::TimeOfDay => read::<TimeOfDay>(text),
             Self::Rate => read::<Rate>(text),
             Self::Size => read::<Size>(text),
             Self::Count => read::<u32>(text),
@@ -61,10 +65,21 @@ impl Unit {
         }
     }
 
+    /// `text`, with the unit of `beside` if it is a bare number. `beside` is a spelled value.
+    pub fn completed(self, text: &str, beside: &str) -> String {
+        let is_bare = match self {
+            Self::Rate => f64::parse(text).is_ok(),
+            Self::Time | Self::Size | Self::Share => matches!(number::leading_number(text), Ok((_, ""))),
+            _ => false,
+        };
+        let unit = number::leading_number(beside).ok().filter(|_| is_bare).map_or("", |(_, unit)| unit);
+        format!("{}{unit}", text.trim())
+    }
+
     /// A magnitude as a file would hold it, to two or three digits.
     pub fn write(self, magnitude: f64) -> String {
         match self {
-            Self::Time => Time::from_seconds(magnitude).written(),
+            Self::Time | Self::TimeOfDay => Time::from_seconds(magnitude).written(),
             Self::Rate => Rate::about(magnitude).spelled(),
             Self::Size => Size(magnitude as u64).round_up_to(Size(1024)).written(),
             Self::Count => magnitude.round().to_string(),
@@ -92,6 +107,7 @@ impl Unit {
                 each(&[1., 2., 3., 5., 7., 14., 21., 30., 60., 90., 180., 365.], "d"),
             ]
             .concat(),
+            Self::TimeOfDay => each(&hours, "h"),
             Self::Rate => {
                 [each(&sixtieths[..12], "/d"), each(&sixtieths, "/h"), each(&sixtieths, "/m"), each(&whole(0..6), "/s")]
                     .concat()
@@ -144,8 +160,47 @@ mod tests {
             (Unit::Share, "7%", 0.07),
             (Unit::Share, ".7", 0.7),
             (Unit::Vcpus, "0.5 vCPU", 0.5),
+            (Unit::Time, "1 month", 2_592_000.0),
+            (Unit::Time, "5 min.", 300.0),
+            (Unit::Time, "1 hr. 30 min.", 5400.0),
+            (Unit::Time, "1m.5s", 60.5),
+            (Unit::Rate, "5184000/month", 2.0),
+            (Unit::Rate, "2,592,000/mo", 1.0),
+            (Unit::Rate, "2.592 million/month", 1.0),
+            (Unit::Rate, "2.592M requests a month", 1.0),
+            (Unit::Rate, "21600 per day", 0.25),
+            (Unit::Rate, "43.2k a day", 0.5),
+            (Unit::Rate, "900 Visits an hour", 0.25),
+            (Unit::Rate, "1 every 8 minutes", 1.0 / 480.0),
+            (Unit::Rate, "5 rps", 5.0),
+            (Unit::Rate, "5 req/sec", 5.0),
+            (Unit::Rate, "30RPM", 0.5),
+            (Unit::Rate, "86.4k daily", 1.0),
+            (Unit::Count, "1.1k", 1100.0),
+            (Unit::Number, "2 billion", 2e9),
+            (Unit::TimeOfDay, "14:00", 50_400.0),
+            (Unit::TimeOfDay, "2pm", 50_400.0),
+            (Unit::TimeOfDay, "2:30 P.M.", 52_200.0),
+            (Unit::TimeOfDay, "12am", 0.0),
+            (Unit::TimeOfDay, "12 pm", 43_200.0),
+            (Unit::TimeOfDay, "9", 32_400.0),
+            (Unit::TimeOfDay, "13h", 46_800.0),
         ] {
             assert_eq!(unit.read(text).unwrap().0, magnitude, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_quantity_is_spelled_in_the_unit_that_it_was_written_in() {
+        for (unit, text, spelled) in [
+            (Unit::Size, "1.7GB", "1.7 GiB"),
+            (Unit::Size, "0.3 MB", "307.2 KiB"),
+            (Unit::Size, "1769MB", "1,769 MiB"),
+            (Unit::Rate, "6000/mo", "6,000/month"),
+            (Unit::TimeOfDay, "2pm", "14:00"),
+        ] {
+            let (magnitude, shown) = unit.read(text).unwrap();
+            assert_eq!((shown.as_str(), unit.read(spelled).unwrap().0), (spelled, magnitude));
         }
     }
 
@@ -170,8 +225,12 @@ mod tests {
     fn unclear_quantities_are_refused_with_the_cause() {
         for (unit, text, cause) in [
             (Unit::Time, "5", "needs a unit"),
-            (Unit::Time, "5 months", "ms, s, m, h, d or w"),
-            (Unit::Time, "3M", "30d for a month"),
+            (Unit::Time, "5 moons", "week or month"),
+            (Unit::Time, "3M", "min or month"),
+            (Unit::Rate, "6000/M", "min or month"),
+            (Unit::Rate, "5 cats a day", "10k a day"),
+            (Unit::Count, "5m", "not a number"),
+            (Unit::TimeOfDay, "14pm", "14:00 or 2pm"),
             (Unit::Time, "1,5s", "decimal point"),
             (Unit::Time, "0,500s", "decimal point"),
             (Unit::Time, "-1s", "negative"),

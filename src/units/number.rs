@@ -35,6 +35,27 @@ pub(super) fn leading_number(text: &str) -> Result<(f64, &str), String> {
     }
 }
 
+/// Powers of ten that may follow a count. A small `m` is left out, as it could be minutes.
+const MULTIPLES: [(i32, &[&str]); 3] =
+    [(3, &["k", "K", "thousand"]), (6, &["M", "mil", "mio", "million", "millions"]), (9, &["bn", "billion"])];
+
+/// Splits off the letters that `text` starts with.
+pub(super) fn leading_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+    (word, rest.trim_start())
+}
+
+/// As [`leading_number`], and it also takes `10k` and `1.5 million`.
+pub(super) fn leading_count(text: &str) -> Result<(f64, &str), String> {
+    let (number, rest) = leading_number(text)?;
+    let (word, after) = leading_word(rest);
+    let is_word = |name: &&str| *name == word || name.len() > 1 && name.eq_ignore_ascii_case(word);
+    Ok(match MULTIPLES.iter().find(|(_, names)| names.iter().any(is_word)) {
+        Some((power, _)) => (shifted(number, *power).min(f64::MAX), after),
+        None => (number, rest),
+    })
+}
+
 /// Every digit of `number`, with commas between thousands.
 pub fn grouped(number: f64) -> String {
     let text = number.to_string();
@@ -63,7 +84,7 @@ pub(super) fn to_digits(number: f64, digits: usize) -> f64 {
 }
 
 /// A spelled quantity as a file would hold it.
-pub(super) fn compact(spelled: &str) -> String {
+pub fn compact(spelled: &str) -> String {
     spelled.replace([' ', ','], "")
 }
 
@@ -81,7 +102,7 @@ impl Quantity for f64 {
     const UNIT: Unit = Unit::Number;
 
     fn parse(text: &str) -> Result<Self, String> {
-        match leading_number(text)? {
+        match leading_count(text)? {
             (number, "") => Ok(number),
             _ => Err(format!("“{text}” is not a number")),
         }
@@ -125,13 +146,26 @@ pub(super) fn shifted(number: f64, places: i32) -> f64 {
     format!("{number}e{places}").parse().unwrap_or(number)
 }
 
+impl Share {
+    /// One that cannot be over the whole.
+    pub fn parse_part(text: &str) -> Result<Self, String> {
+        match Self::parse(text)? {
+            Self(bare) if bare > 1.0 && f64::parse(text).is_ok() => {
+                Err(format!("“{text}” is {} times the whole; for a percentage, write {text}%", grouped(bare)))
+            }
+            share if share.0 > 1.0 => Err(format!("{} is over the limit of 100%", share.spelled())),
+            share => Ok(share),
+        }
+    }
+}
+
 impl Quantity for Share {
     const UNIT: Unit = Unit::Share;
 
     fn parse(text: &str) -> Result<Self, String> {
         match leading_number(text)? {
             (share, "") => Ok(Self(share)),
-            (percentage, "%") => Ok(Self(shifted(percentage, -2))),
+            (percentage, "%" | "percent") => Ok(Self(shifted(percentage, -2))),
             _ => Err(format!("“{text}” is not a share such as 0.3 or 30%")),
         }
     }

@@ -1,4 +1,4 @@
-use super::number::{compact, grouped, leading_number};
+use super::number::{compact, grouped, leading_number, to_digits};
 use super::{Quantity, Unit};
 
 /// An amount of memory or data, in bytes. The platforms write MB and GB but mean MiB and GiB, so both are binary.
@@ -51,7 +51,17 @@ impl Quantity for Size {
     fn spelled(self) -> String {
         let unit = |power: usize| Self(1 << (10 * power));
         let in_halves = |&power: &usize| self >= unit(power) && self.0.is_multiple_of(unit(power).0 / 2);
-        let power = (1..PREFIXES.len()).rfind(in_halves).unwrap_or(0);
-        format!("{} {}B", grouped(self.per(unit(power))), PREFIXES[power])
+        let in_decimals = |&power: &usize| {
+            self >= unit(power) && (to_digits(self.per(unit(power)), 4) * unit(power).0 as f64).round() == self.0 as f64
+        };
+        let (count, power) = match (1..PREFIXES.len()).rfind(in_halves) {
+            Some(power) => (self.per(unit(power)), power),
+            // 1.7 GiB is no whole number of any smaller unit.
+            None => match (1..PREFIXES.len()).rfind(in_decimals) {
+                Some(power) => (to_digits(self.per(unit(power)), 4), power),
+                None => (self.0 as f64, 0),
+            },
+        };
+        format!("{} {}B", grouped(count), PREFIXES[power])
     }
 }

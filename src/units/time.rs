@@ -3,20 +3,22 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use super::number::{compact, grouped, leading_number, significant};
+use super::number::{compact, grouped, leading_number, leading_word, significant};
 use super::{Quantity, Unit};
 
 /// A length of time, or a moment counted from the start of the span, in whole microseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Time(pub i64);
 
-const UNITS: [(Time, &[&str]); 6] = [
+const UNITS: [(Time, &[&str]); 8] = [
     (Time::MILLISECOND, &["ms", "msec", "millisecond", "milliseconds"]),
     (Time::SECOND, &["s", "sec", "secs", "second", "seconds"]),
     (Time::MINUTE, &["min", "m", "mins", "minute", "minutes"]),
     (Time::HOUR, &["h", "hr", "hrs", "hour", "hours"]),
     (Time::DAY, &["d", "day", "days"]),
-    (Time::WEEK, &["w", "week", "weeks"]),
+    (Time::WEEK, &["w", "wk", "week", "weeks"]),
+    (Time::MONTH, &["mo", "mth", "month", "months"]),
+    (Time(365 * Time::DAY.0), &["y", "yr", "year", "years"]),
 ];
 
 /// A report's figure in milliseconds, as [`Time::rounded`] spells it.
@@ -159,16 +161,21 @@ impl Quantity for Time {
         let (mut micros, mut rest) = (0.0, text);
         loop {
             let (count, after) = leading_number(rest)?;
-            let (name, after) = after.split_at(after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len()));
+            let (name, after) = leading_word(after);
             match UNITS.iter().find(|(_, names)| names.iter().any(|known| known.eq_ignore_ascii_case(name))) {
-                Some(_) if name == "M" => return Err("“M” is unclear: write m for minutes, or 30d for a month".into()),
+                Some(_) if name == "M" => return Err("“M” is unclear: write min or month".into()),
                 Some((unit, _)) => micros += count * unit.as_micros(),
                 None if after.starts_with(':') => return Err(format!("write “{text}” with units, as in 14h30m")),
                 None if name.is_empty() && count == 0.0 => {}
                 None if name.is_empty() => return Err(format!("“{text}” needs a unit, as in {count}s or {count}ms")),
-                None => return Err(format!("“{name}” is not a unit of time: use ms, s, m, h, d or w")),
+                None => return Err(format!("“{name}” is not a unit of time: use ms, s, min, h, d, week or month")),
             }
-            rest = after.trim();
+            // A full stop ends an abbreviation, unless it begins the next number.
+            rest = after
+                .strip_prefix('.')
+                .filter(|it| !it.starts_with(|c: char| c.is_ascii_digit()))
+                .unwrap_or(after)
+                .trim();
             match Self::from_micros(micros) {
                 Self::NEVER => return Err(format!("“{text}” is too long")),
                 time if rest.is_empty() => return Ok(time),

@@ -6,6 +6,7 @@ mod backends;
 mod cases;
 mod config;
 mod docs;
+mod editing;
 mod fuzz;
 mod importing;
 mod input;

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use tepid::report::{Report, Round};
+use tepid::scenario::view::Zoom;
 use tepid::scenario::{Scenario, Variant, gallery};
 use tepid::study::answer;
 
@@ -23,6 +24,19 @@ fn named<'a>(options: &'a [Report], name: &str) -> &'a Report {
 fn changed(name: &str, set: Value) -> Report {
     let document = gallery::all()[name].with(&Variant::new("", set)).unwrap();
     answer(&Scenario::read(&document).unwrap()).unwrap().options.remove(0)
+}
+
+#[test]
+fn every_examples_story_names_its_winner_and_it_opens_inside_its_span() {
+    for (name, example) in gallery::all() {
+        let scenario = story(name);
+        let answer = answer(&scenario).unwrap();
+        let winner = &answer.options[answer.verdict.winner.expect(name)].name;
+        assert!(scenario.general.notes.contains(&format!("“{winner}”")) && !answer.verdict.too_close, "{name}");
+        if let Zoom::Window(_, to) = gallery::view_of(example).zoom {
+            assert!(to <= scenario.general.duration, "{name}");
+        }
+    }
 }
 
 #[test]

@@ -75,8 +75,7 @@ fn a_sweep_finds_the_rate_above_which_a_ping_buys_nothing() {
 #[test]
 fn a_knob_that_an_option_sets_is_swept_there_and_a_time_keeps_its_spread() {
     let mut document = with_ping(&quiet("5/h")).set("app.duration: {p50: 10ms, p99: 50ms}").document();
-    apply(&mut document, "warm.cron.every", "10m");
-    apply(&mut document, "app.duration", "20ms");
+    apply(&mut document, &[("warm.cron.every", "10m"), ("app.duration", "20ms")]);
     assert_eq!(
         document.variants().unwrap(),
         [Variant::new("Do nothing", json!({})), Variant::new("Ping", json!({"warm.cron.every": "10m"}))]
@@ -153,7 +152,52 @@ fn calibration_recovers_a_known_idle_life_and_reports_what_cannot_be() {
 
 #[test]
 fn syyncc_is_expensive_because_of_offset_paging_and_the_fan_out() {
-    assert_eq!(tips(&gallery::all()["syyncc"], None)[..2], ["offset-paging", "fan-out"]);
+    let findings = at_once(advise(&Here, &gallery::all()["syyncc"], None)).unwrap().findings;
+    // Each fix changes only what its name says.
+    let fixes: Vec<_> =
+        findings.iter().map(|tip| (tip.id, tip.fix.set.keys().map(String::as_str).collect::<Vec<_>>())).collect();
+    assert_eq!(
+        fixes[..3],
+        [
+            ("offset-paging", vec!["traffic.scan.paging"]),
+            ("idle-instances", vec!["platform.max_idle_instances"]),
+            ("fan-out", vec!["traffic.tasks.spread"]),
+        ]
+    );
+}
+
+#[test]
+fn a_knob_in_which_options_differ_is_explored_in_a_copy_of_one() {
+    let run = quiet("5/h")
+        .set("options: [{name: Rare, set: {warm.cron.every: 30m}}, {name: Often, set: {warm.cron.every: 1m}}]");
+    let (mut document, before) = (run.document(), run.document());
+    let copy = apply(&mut document, &[("warm.cron.every", "4m")]).unwrap();
+    assert_eq!((copy, &document), (Variant::new("Ping every 4 min", json!({"warm.cron.every": "4m"})), &before));
+    let sweep = swept(&document, "warm.cron.every", [None, None]).unwrap();
+    assert_eq!(sweep.options, ["Rare", "Often", "Ping every as explored"]);
+    // Lambda keeps an environment for 5 to 6 minutes, so only pings within that meet the target.
+    for point in &sweep.points {
+        let met = [0, 1, 2].map(|option| point.options[option].unwrap().met);
+        assert!(met[..2] == [false, true] && (met[2] || point.at[0].magnitude > 240.0), "{point:?}");
+    }
+}
+
+#[test]
+fn a_sweep_calls_an_option_the_choice_only_at_values_where_it_runs_and_wins() {
+    let sweep = swept(&gallery::all()["side-project"], "platform.memory", [None, None]).unwrap();
+    assert_eq!(sweep.sentences[0], "At every value tried from 128 MiB to 4 GiB, “Keep-alive cron” is the choice.");
+    assert_says(&sweep.sentences[1], "Nothing can run from 6 GiB");
+}
+
+#[test]
+fn a_fit_that_has_been_applied_can_be_fitted_again() {
+    let mut document = gallery::all()["side-project"].clone();
+    for cold in [0.06, 0.05] {
+        let observed = Observed { cold_share: Some(Share(cold)), ..Observed::default() };
+        let fit = at_once(calibrate(&Here, &document, None, observed)).unwrap();
+        assert!(fit.fits && !fit.fitted.is_empty(), "{cold}: {}", fit.headline);
+        fit.fitted.into_iter().for_each(|it| document.edit(tepid::scenario::Scope::Base, &it.path, it.value));
+    }
 }
 
 #[test]
@@ -205,7 +249,7 @@ fn a_sweep_reaches_a_break_even_in_heavy_traffic_and_names_its_range() {
     let part = swept(&document, "traffic.users.rate", [Some("3/s"), Some("7/s")]).unwrap();
     assert_eq!(part.sentences, ["At every value tried from 3/s to 7/s, “Lambda” is the choice."]);
     assert_says(&swept(&document, "traffic.users.rate", [Some("7/s"), Some("3/s")]).unwrap_err(), "must rise");
-    assert_says(&swept(&document, "traffic.users.rate", [Some("7"), None]).unwrap_err(), "from: ");
+    assert_says(&swept(&document, "traffic.users.rate", [Some("7 cats"), None]).unwrap_err(), "from: ");
 }
 
 #[test]

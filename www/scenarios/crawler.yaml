@@ -1,9 +1,9 @@
 version: 1
 title: "Crawler: more servers, less work"
 notes: >-
-  Servers of 15 processes claim pages, 250 at a time, from one MySQL table.
-  Past four servers they mostly get in each other's way. Fitted: the peak at 60 clients and the time for a row, so
-  the figure for five servers proves nothing; the one for eleven follows from them. Assumed: all else.
+  Servers claim pages to crawl from one MySQL table. Past four servers they mostly get in each other's way, so eleven
+  do less than five, with or without batches. “A broker” hands out the pages instead, and alone ends within the 30
+  days. The database is fitted to the figure for five servers, so only that for eleven tests it. All else is assumed.
 source: A blog post about scaling a web crawler on MySQL
 duration: 14d
 free_tier: false

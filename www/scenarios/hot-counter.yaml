@@ -1,10 +1,10 @@
 version: 1
 title: One hot counter
 notes: >-
-  Every request adds one to a global counter, and writes to one entity run one at a time.
-  The counter stalls, and the waiting requests start instances that help nobody. Shards multiply its capacity, and the
-  reads needed for its total. Assumed: five transactions a second, between the talk's 100 seeks and the later advice
-  of one.
+  Every request adds one to the same counter, which takes only five writes a second. With 16 arriving, requests queue,
+  fail, and start instances that help nobody. Splitting it into shards multiplies what it can take, but a total must
+  then read every shard. “Eight shards” are enough, and forty only cost more. The five writes a second are assumed:
+  Google has quoted both 1 and 100.
 source: Notes from Google I/O 2008, offermann.us
 duration: 2h
 target: {p99: 2s}

@@ -1,9 +1,10 @@
 version: 1
 title: A launch spike
 notes: >-
-  A launch takes Lambda from nothing to 2,000 requests a second in two seconds.
-  While environments boot, ever more requests find none free and start their own, until the account's quota throttles
-  them. Provisioned concurrency near the steady need avoids both. All inputs are assumed.
+  A launch takes Lambda from nothing to 2,000 requests a second in two seconds. While instances boot, ever more
+  requests find none free and start their own, until the account's quota rejects them. Provisioned concurrency is
+  Lambda's name for residents. The peak keeps about 290 busy, so “320 provisioned” is enough and 150 is not. All
+  inputs are assumed.
 duration: 10m
 target: {p99: 1s}
 traffic:

@@ -1,9 +1,9 @@
 version: 1
 title: A leak that never recovers
 notes: >-
-  Each request leaks a little, so instances are killed and replaced now and then.
-  Once more requests gather during a boot than an instance has the memory for, each new one dies before it has
-  answered them, and the clients' retries keep it so. The post gives no figures, so all inputs are assumed.
+  Each request leaks a little memory, so instances are killed and replaced. As traffic grows, more requests gather
+  during a boot than the new instance has memory for. It dies too, and the clients' retries keep it so. More memory
+  makes that rare, and “Fix the leak” ends it for less. The post gives no figures, so all inputs are assumed.
 source: “The Cost of Serverless”, a blog post about a streaming service on Google Cloud
 duration: 2h
 free_tier: false

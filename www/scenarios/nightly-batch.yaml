@@ -1,9 +1,10 @@
 version: 1
 title: A nightly batch
 notes: >-
-  Each night a cron job adds 3,000 tasks to a queue.
-  Sent at once, they start many instances that are each billed for 15 idle minutes afterwards. Spreading them out
-  does the same work on fewer. All inputs are assumed.
+  Each night a cron job adds 3,000 tasks to a queue. Sent all at once they start many instances, and each is billed
+  for 15 idle minutes afterwards. Spreading the tasks does the same work on fewer. “One idle instance” is cheaper
+  still: as many start, but App Engine then bills only one of the idle ones. The charts open on the first night. All
+  inputs are assumed.
 duration: 2d
 free_tier: false
 traffic:

@@ -1,8 +1,9 @@
 version: 1
 title: An office-hours API
 notes: >-
-  An internal Java API on Lambda, used on weekdays and hardly at night.
-  Staying warm only while people work costs half as much as staying warm all week, and pings cost less still. All inputs are assumed.
+  An internal Java API on Lambda, used on weekdays and hardly at night. Provisioned concurrency, Lambda's name for
+  residents, costs half as much if it is on only while people work. “Pings by day” keep two instances warm in the same
+  hours, and Lambda bills only the pings themselves. All inputs are assumed.
 duration: 28d
 target: {p95: 1s}
 traffic:

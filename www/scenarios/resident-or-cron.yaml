@@ -1,9 +1,9 @@
 version: 1
 title: Resident or cron?
 notes: >-
-  A quiet site whose visitors come in bursts, and an app that takes 4 s to boot.
-  Each burst finds nothing running. A resident hides the boot, but it is a spare, so every burst starts instances
-  beside it. A cron keeps one ordinary instance alive, which the free quota almost covers.
+  A quiet site whose visitors come in bursts, and an app that takes 4 s to boot. With nothing kept warm, each burst
+  waits for that boot. A resident hides it, but App Engine keeps a resident as a spare and starts other instances
+  beside it. A “Keep-alive cron” keeps one ordinary instance alive, which the free quota almost covers.
 duration: 1d
 target: {p99: 1s}
 traffic:

@@ -1,9 +1,9 @@
 version: 1
 title: A side project
 notes: >-
-  Two hundred visits a day on Cloud Run, and six seconds to wake.
-  Few requests are cold, but they are the first of a visit, so look at the cold visits. A ping does what a minimum
-  instance does, for next to nothing. All inputs are assumed.
+  Two hundred visits a day on Cloud Run, and six seconds to wake. Few requests are cold, but each is the first of a
+  visit, so look at the cold visits. Cloud Run bills a resident while it idles, but not an instance that a “Keep-alive
+  cron” keeps up. All inputs are assumed.
 duration: 14d
 target: {p99: 1s}
 traffic:

@@ -1,10 +1,10 @@
 version: 1
 title: "Streaming: the bill beyond compute"
 notes: >-
-  The service itself is a tiny part of this bill.
-  Bigtable sizes itself to keep its CPU under half. With five hot keys only five workers do anything, however many
-  are paid for, and a day-long window fills their memory. The rates are the post's. Fitted: the event rate. Assumed:
-  all else.
+  The service itself is a tiny part of this bill; Bigtable and the pipeline are most of it. Only “As reported” keeps
+  up with its events. With five hot keys only five workers do anything, so a sixth is no help, and a day-long window
+  fills the workers' memory. Those cost less only because they fall behind. The rates are the post's, the event rate
+  is fitted, and all else is assumed.
 source: “The Cost of Serverless”, a blog post about a streaming service on Google Cloud
 duration: 1d
 target: {p99: 1s}

@@ -1,9 +1,10 @@
 version: 1
 title: "Syyncc: from $0.51 a day to $49.92"
 notes: >-
-  App Engine's 2011 price change made one small app a hundred times dearer.
-  Every two minutes a cron job pages by offset, which is most of the bill, and fans out 50 tasks, which keep ten idle
-  instances alive. Fitted: the 1,260 entities and the writes. Assumed: the user traffic and the task times.
+  App Engine's 2011 price change made one small app a hundred times dearer. Every two minutes a cron job pages through
+  its data by offset, which is most of the bill, and starts 50 tasks at once, which keep ten instances alive. A cursor
+  mends the first, and spreading the tasks or capping idle instances the second. “All remedies” does it all. The
+  data's size and the writes are fitted; user traffic and task times are assumed.
 source: Emlyn O'Regan, “The Amazing Story Of AppEngine And The Two Orders Of Magnitude”, 2011
 duration: 1d
 target: {p95: 30s}

@@ -1,9 +1,9 @@
 version: 1
 title: "ThinkThanks: instances that churn"
 notes: >-
-  The same site, but its instances are replaced every few minutes and boot slowly.
-  A cron cannot stop that, so users meet the boots; a resident covers each gap.
-  Lengthen the longest lifetime to see the cron catch up. The post gives no figures, so all inputs are assumed.
+  The same site as in “rare bursts”, but its instances are replaced every few minutes and boot slowly. A cron cannot
+  stop that, so users meet the boots. Only a “Resident” covers each gap. The post gives no figures, so all inputs are
+  assumed.
 source: “App Engine Resident instances and the startup time problem”, medium.com/google-cloud
 duration: 7d
 target: {p99: 1s}

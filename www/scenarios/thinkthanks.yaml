@@ -1,10 +1,9 @@
 version: 1
 title: "ThinkThanks: rare bursts"
 notes: >-
-  No users for hours, then many, and latency jumps whenever an instance boots.
-  A resident and a cron both remove the jump, but light traffic runs a second instance beside the resident.
-  Shorten the longest lifetime and lengthen the boot to see the resident pull ahead. The post gives no figures, so
-  all inputs are assumed.
+  No users for hours, then many, and latency jumps whenever an instance boots. A resident and a “Keep-alive cron” both
+  remove the jump. But even light traffic starts a second instance beside the resident, and only one is free. In
+  “instances that churn” the resident wins. The post gives no figures, so all inputs are assumed.
 source: “App Engine Resident instances and the startup time problem”, medium.com/google-cloud
 duration: 7d
 target: {p99: 1s}

@@ -19,10 +19,14 @@ use crate::file::FileBytes;
 async fn answer(request: Request, files: &[FileBytes], progress: &dyn Fn(f64)) -> Result<Reply, Problem> {
     progress(0.0);
     Ok(match request {
-        Request::ReadYaml(text) => Reply::Scenario(yaml::read(text.as_bytes())?.0),
+        Request::ReadYaml(text) => match (yaml::read_unchecked(text.as_bytes())?, yaml::read(text.as_bytes()).err()) {
+            (document, Some(problem)) if document.runnable().is_err() => return Err(problem),
+            (document, problem) => Reply::Scenario(document, problem),
+        },
         Request::OpenYaml => Reply::Yaml(files.iter().map(yaml::text_of_file).collect::<Result<_, _>>()?),
         Request::Import(base, choices) => import::answer(files, base, &choices, progress).await,
-        Request::WriteYaml(document) => Reply::Yaml(yaml::write(&document)?),
+        Request::WriteYaml(document, None) => Reply::Yaml(yaml::write(&document)?),
+        Request::WriteYaml(document, Some(text)) => Reply::Yaml(yaml::rewrite(&text, &document)?),
     })
 }
 

@@ -6,15 +6,16 @@ use tepid::scenario::view::{Theme, View};
 
 use crate::address::Address;
 use crate::browser::{focus, set_body_attribute};
-use crate::examples::Examples;
-use crate::form::{Form, SETTINGS};
+use crate::form::SETTINGS;
 use crate::import::Import;
+use crate::intro::{Intro, QuickStart};
 use crate::later::{self, Later};
 use crate::results::Answer;
 use crate::run::Runner;
 use crate::share::NewerEdition;
 use crate::state::{Activity, State};
 use crate::tabs::Tabs;
+use crate::undo::EditNotice;
 use crate::widgets::sentence;
 use crate::{address, chart};
 
@@ -32,6 +33,7 @@ pub fn App() -> impl IntoView {
             Activity::Running => "running",
             _ if state.studies_running.get() > 0 => "running",
             Activity::Settling => "estimate",
+            _ if state.has_typo() => "error",
             Activity::Done | Activity::Asking(_) | Activity::Cancelled => "done",
         };
         // After the effects that draw, so that "done" means that the result is on screen.
@@ -39,10 +41,10 @@ pub fn App() -> impl IntoView {
     });
     Effect::new(move || {
         let title = state.plan.with(|plan| plan.as_ref().map(|plan| plan.title.clone()).unwrap_or_default());
-        document().set_title(&if title.is_empty() {
-            "Tepid: what does staying warm cost?".into()
-        } else {
-            format!("{title} · Tepid")
+        document().set_title(&match title.as_str() {
+            _ if state.broken_link.read().is_some() => "This link cannot be opened · Tepid".into(),
+            "" => "Tepid: what does staying warm cost?".into(),
+            title => format!("{title} · Tepid"),
         });
     });
     match embed {
@@ -57,6 +59,7 @@ fn Workbench() -> impl IntoView {
     provide_context(Address::follow(state));
     provide_context(Import::start(state));
     provide_context(Runner::start(state));
+    provide_context(QuickStart::default());
     let later = Later::start(state);
     provide_context(later);
     let broken_link = Memo::new(move |_| state.broken_link.get());
@@ -65,7 +68,7 @@ fn Workbench() -> impl IntoView {
             <button class="skip" on:click=|_| focus(SETTINGS)>"Skip to the settings"</button>
             <h1>"Tepid"</h1>
             <p>"What does staying warm cost?"</p>
-            <Examples />
+            <a href="manual/docs/page.html" target="_blank">"Docs"</a>
             {later.tools()}
         </header>
         {later.failure()}
@@ -77,7 +80,8 @@ fn Workbench() -> impl IntoView {
                     <button on:click=move |_| state.open(gallery::opening())>"Open an example instead"</button>
                 </main>
             }.into_any(),
-            None => view! { <NewerEdition /><div class="workbench"><Answer><Tabs /></Answer><Form /></div> }.into_any(),
+            None => view! { <NewerEdition /><div class="workbench"><main><Intro /><Answer><Tabs /></Answer></main>{later.form()}</div> }.into_any(),
         }}
+        <EditNotice />
     }
 }

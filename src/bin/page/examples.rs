@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use tepid::scenario::{Document, gallery};
 
+use crate::intro::QuickStart;
 use crate::state::State;
 use crate::widgets::Dialog;
 
@@ -28,10 +29,16 @@ pub fn Examples() -> impl IntoView {
         let documents = gallery::all().values().filter(move |document| document.get("source").is_some() == has_source);
         view! { <h3>{heading}</h3><div class="cards">{documents.map(card).collect_view()}</div> }
     };
+    let start: QuickStart = expect_context();
+    let start_own = move |_| {
+        node.get_untracked().inspect(|dialog| dialog.close());
+        start.show();
+    };
     view! {
         <button on:click=move |_| drop(node.get_untracked().map(|dialog| dialog.show_modal()))>"Examples"</button>
         <Dialog node title="Examples" class="examples">
-            {group("Start from the one most like your app", false)}
+            <button on:click=start_own>"Describe your own app in three questions…"</button>
+            {group("Or start from the one most like your app", false)}
             {group("Stories that others have published", true)}
         </Dialog>
     }

@@ -8,7 +8,10 @@ use tepid::units::Time;
 
 use crate::browser::after;
 use crate::embed::Embedded;
+use crate::examples::Examples;
+use crate::form::Form;
 use crate::import::ImportDialog;
+use crate::quick_start::QuickStartDialog;
 use crate::results::{Bills, ConfigToPaste, Latency, Why};
 use crate::share::Sharing;
 use crate::state::{Activity, State, Tab};
@@ -29,7 +32,7 @@ struct Views {
 #[wasm_split(rest, fallible, wasm_split_path = leptos::wasm_split)]
 fn rest() -> Result<Views, SplitLoaderError> {
     Ok(Views {
-        tools: || view! { <ImportDialog /><Sharing /> }.into_any(),
+        tools: || view! { <Examples /><QuickStartDialog /><ImportDialog /><Sharing /> }.into_any(),
         tab: any_tab,
         compare_platforms: || view! { <ComparePlatforms /> }.into_any(),
     })
@@ -46,6 +49,11 @@ fn any_tab(tab: Tab) -> AnyView {
         Tab::Sure => view! { <HowSure /> }.into_any(),
         Tab::Config => view! { <ConfigToPaste /> }.into_any(),
     }
+}
+
+#[wasm_split(form, fallible, wasm_split_path = leptos::wasm_split)]
+fn form() -> Result<fn() -> AnyView, SplitLoaderError> {
+    Ok(|| view! { <Form /> }.into_any())
 }
 
 #[wasm_split(embed, fallible, wasm_split_path = leptos::wasm_split)]
@@ -91,18 +99,24 @@ impl<Code: Copy + Send + Sync> Part<Code> {
         }
         (move || self.code.get().map(|code| untrack(|| view(code)))).into_any()
     }
-
-    fn failure(self) -> AnyView {
-        let notice = move || {
-            view! { <div class="notice error" role="alert">{UNLOADABLE}<button on:click=move |_| self.load()>"Try again"</button></div> }
-        };
-        (move || self.has_failed.get().then(notice)).into_any()
-    }
 }
 
-/// The header's buttons and every tab but the first. They are fetched once the first result is drawn.
+fn failure(has_failed: impl Fn() -> bool + Send + 'static, retry: impl Fn() + Copy + Send + 'static) -> AnyView {
+    let notice = move || {
+        view! { <div class="notice error" role="alert">{UNLOADABLE}<button on:click=move |_| retry()>"Try again"</button></div> }
+    };
+    (move || has_failed().then(notice)).into_any()
+}
+
 #[derive(Clone, Copy)]
-pub struct Later(Part<Views>);
+pub struct Later {
+    /// It is fetched while the first result is worked out.
+    form: Part<fn() -> AnyView>,
+    /// The header's buttons and every tab but the first. They are fetched once the first result is drawn.
+    rest: Part<Views>,
+    /// The page's own, which outlives any tab's.
+    owner: StoredValue<Owner>,
+}
 
 impl Later {
     pub fn start(state: State) -> Self {
@@ -116,14 +130,31 @@ impl Later {
             }
             is_due
         });
-        Self(part)
+        let form = Part::new(state, |part| spawn_local(async move { part.receive(form().await) }));
+        form.load();
+        Self { form, rest: part, owner: StoredValue::new(Owner::current().unwrap_or_default()) }
+    }
+
+    /// The page's one value of a type, made when it is first asked for.
+    pub fn kept<T: Copy + Send + Sync + 'static>(self, make: impl FnOnce() -> T) -> T {
+        self.owner.get_value().with(|| {
+            let kept = use_context().unwrap_or_else(make);
+            provide_context(kept);
+            kept
+        })
+    }
+
+    pub fn form(self) -> AnyView {
+        let stand_in = || view! { <div class="knobs stand-in" /> }.into_any();
+        (move || self.form.code.get().map_or_else(stand_in, untrack)).into_any()
     }
 
     /// Disabled buttons keep the places of the real ones.
     pub fn tools(self) -> AnyView {
-        let tools = move || match self.0.code.get() {
+        let tools = move || match self.rest.code.get() {
             Some(views) => untrack(views.tools),
             None => view! {
+                <button disabled>"Examples"</button>
                 <button disabled>"Import"</button>
                 <button disabled>"File"</button>
                 <button disabled>"Embed"</button>
@@ -135,7 +166,7 @@ impl Later {
     }
 
     pub fn compare_platforms(self) -> AnyView {
-        let button = move || match self.0.code.get() {
+        let button = move || match self.rest.code.get() {
             Some(views) => untrack(views.compare_platforms),
             None => view! { <button disabled>"Compare platforms"</button> }.into_any(),
         };
@@ -143,15 +174,19 @@ impl Later {
     }
 
     pub fn tab(self, tab: Tab) -> AnyView {
-        self.0.show(move |views| (views.tab)(tab))
+        self.rest.show(move |views| (views.tab)(tab))
     }
 
     pub fn failure(self) -> AnyView {
-        self.0.failure()
+        let retry = move || {
+            self.form.load();
+            self.rest.load();
+        };
+        failure(move || self.form.has_failed.get() || self.rest.has_failed.get(), retry)
     }
 }
 
 pub fn embed(state: State, embed: Embed) -> AnyView {
     let part = Part::new(state, |part| spawn_local(async move { part.receive(embedded().await) }));
-    [part.failure(), part.show(move |view| view(embed.clone()))].into_any()
+    [failure(move || part.has_failed.get(), move || part.load()), part.show(move |view| view(embed.clone()))].into_any()
 }

@@ -10,13 +10,16 @@ mod errand;
 mod examples;
 mod form;
 mod import;
+mod intro;
 mod later;
+mod quick_start;
 mod results;
 mod run;
 mod share;
 mod state;
 mod studies;
 mod tabs;
+mod undo;
 mod widgets;
 mod worker;
 

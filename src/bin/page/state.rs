@@ -5,11 +5,13 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use tepid::knob::Problem;
 use tepid::report::{Charts, likely_events};
-use tepid::scenario::{Document, Published, Scenario, Target, gallery};
+use tepid::scenario::view::{Input, Inputs, Zoom};
+use tepid::scenario::{Document, Published, Runnable, Scenario, Target, Variant, gallery};
 use tepid::sim::Series;
 use tepid::study::Answer;
 use tepid::traffic::SpanStart;
 use tepid::units::Time;
+use tepid::workspace::Workspace;
 
 use crate::browser::focus;
 
@@ -65,9 +67,24 @@ impl Tab {
     }
 }
 
+/// An option that cannot run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Refusal {
+    /// Among all the options.
+    pub position: usize,
+    pub name: String,
+    pub reason: String,
+    pub problem: Problem,
+}
+
 /// What the page needs of a valid scenario.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
+    /// With only the options that can run. Results and studies are of these.
+    pub document: Document,
+    pub refusals: Vec<Refusal>,
+    /// The stretch and the chart that an example opens on.
+    pub usual_view: (Zoom, String),
     pub title: String,
     pub notes: String,
     pub source: String,
@@ -82,11 +99,20 @@ pub struct Plan {
 }
 
 impl Plan {
-    fn of(document: &Document) -> Result<Self, Problem> {
-        let Scenario { general, target, published, options, .. } = Scenario::read(document)?;
+    fn of(whole: &Document, failures: &[(String, String)]) -> Result<Self, Problem> {
+        let Runnable { document, scenario, refusals } = whole.runnable_but_for(failures)?;
+        let Scenario { general, target, published, options, .. } = scenario;
+        let refusal = |problem: Problem| {
+            let (position, name) = problem.option.clone().unwrap_or_default();
+            Refusal { position, name, reason: whole.explain(&problem), problem }
+        };
+        let view = gallery::view_of(whole);
         let trial_events =
             [false, true].map(|is_exact| options.iter().map(|it| likely_events(it, is_exact)).fold(0.0, f64::max));
         Ok(Self {
+            document,
+            refusals: refusals.into_iter().map(refusal).collect(),
+            usual_view: (view.zoom, view.inputs[Input::Chart as usize].clone()),
             title: general.title,
             notes: general.notes,
             source: general.source,
@@ -111,6 +137,10 @@ pub struct Results {
 }
 
 impl Results {
+    pub fn is_only_backlog(&self) -> bool {
+        self.answer.options.iter().all(|report| report.backlog.is_some() && !report.has_users())
+    }
+
     /// The most detailed series of an option that covers `window`.
     pub fn series(&self, option: usize, (from, to): Window) -> Option<&Series> {
         let zoomed = self.windows.get(option)?.as_ref().filter(|series| series.from <= from && to <= series.to);
@@ -138,16 +168,35 @@ pub enum Activity {
     Failed(String),
 }
 
+/// What made an edit.
+#[derive(Clone, Default, PartialEq)]
+pub enum Source {
+    /// It may have rebuilt the form.
+    #[default]
+    Button,
+    Field,
+    /// With the control's id, so that its small steps make one history entry.
+    Drag(String),
+}
+
 #[derive(Clone, Copy)]
 pub struct State {
-    pub document: RwSignal<Document>,
-    /// Names the control that made the latest edit, so that its small steps make one history entry.
-    pub last_control: StoredValue<String>,
+    pub workspace: RwSignal<Workspace>,
+    pub document: Memo<Document>,
+    pub options: Memo<Vec<Variant>>,
+    pub last_source: StoredValue<Source>,
+    /// What the latest edit did besides what it was asked to.
+    pub notice: RwSignal<Option<String>>,
+    /// The scenario is the same, but a trace that it names can now be played.
+    pub trace_loaded: Trigger,
+    /// The fingerprints of options whose run has failed, each with the reason.
+    pub failures: RwSignal<Vec<(String, String)>>,
     /// The address holds a link that cannot be opened, so there is no scenario.
     pub broken_link: RwSignal<Option<String>>,
     pub plan: Memo<Result<Plan, Problem>>,
     pub tab: RwSignal<Tab>,
-    pub zoom: RwSignal<Option<Window>>,
+    pub zoom: RwSignal<Zoom>,
+    pub inputs: RwSignal<Inputs>,
     pub results: RwSignal<Option<Arc<Results>>>,
     pub activity: RwSignal<Activity>,
     pub progress: RwSignal<f64>,
@@ -160,14 +209,25 @@ pub struct State {
 
 impl State {
     pub fn new() -> Self {
-        let document = RwSignal::new(gallery::opening());
+        let workspace = RwSignal::new(Workspace::new(gallery::opening()));
+        let document = Memo::new(move |_| workspace.read().document().clone());
+        let (trace_loaded, failures) = (Trigger::new(), RwSignal::new(Vec::new()));
         Self {
+            workspace,
             document,
-            last_control: StoredValue::default(),
+            options: Memo::new(move |_| document.read().variants().unwrap_or_default()),
+            last_source: StoredValue::default(),
+            notice: RwSignal::new(None),
+            trace_loaded,
+            failures,
             broken_link: RwSignal::new(None),
-            plan: Memo::new(move |_| document.with(Plan::of)),
+            plan: Memo::new(move |_| {
+                trace_loaded.track();
+                Plan::of(&document.read(), &failures.read())
+            }),
             tab: RwSignal::default(),
-            zoom: RwSignal::new(None),
+            zoom: RwSignal::default(),
+            inputs: RwSignal::default(),
             results: RwSignal::new(None),
             activity: RwSignal::new(Activity::Running),
             progress: RwSignal::new(0.0),
@@ -181,22 +241,50 @@ impl State {
         expect_context()
     }
 
-    /// An edit that makes its own history entry.
-    pub fn edit(self, change: impl FnOnce(&mut Document)) {
-        self.edit_with("", change);
+    pub fn edit(self, edit: impl FnOnce(&mut Workspace)) {
+        self.edit_from(Source::Button, edit);
     }
 
-    pub fn edit_with(self, control: &str, change: impl FnOnce(&mut Document)) {
-        self.last_control.set_value(control.into());
-        self.document.update(change);
+    pub fn edit_from(self, source: Source, edit: impl FnOnce(&mut Workspace)) {
+        let mut workspace = self.workspace.get_untracked();
+        edit(&mut workspace);
+        self.take(source, workspace);
     }
 
-    /// Starts afresh on another scenario.
-    pub fn open(self, document: Document) {
+    fn take(self, source: Source, mut edited: Workspace) {
+        let notice = edited.take_notice();
+        let goes_on = matches!(source, Source::Drag(_)) && source == *self.last_source.read_value();
+        if (notice.is_some() || !goes_on) && notice != *self.notice.read_untracked() {
+            self.notice.set(notice);
+        }
+        self.last_source.set_value(source);
+        self.workspace.set(edited);
+    }
+
+    /// Starts afresh on the scenario that `open` puts in place.
+    pub fn open_with(self, open: impl FnOnce(&mut Workspace)) {
         self.broken_link.set(None);
-        self.zoom.set(None);
+        self.zoom.set(Zoom::Usual);
+        self.inputs.set(Inputs::default());
         self.is_exact.set(false);
-        self.edit(|old| *old = document);
+        self.edit(open);
+    }
+
+    pub fn open(self, document: Document) {
+        self.open_with(|workspace| workspace.open(document));
+    }
+
+    pub fn input(self, input: Input) -> String {
+        self.inputs.read()[input as usize].clone()
+    }
+
+    pub fn set_input(self, input: Input, text: String) {
+        self.inputs.write()[input as usize] = text;
+    }
+
+    /// Whether a field holds text that was not understood.
+    pub fn has_typo(self) -> bool {
+        self.workspace.read().typos().next().is_some()
     }
 
     /// The scenario's title as the start of a file's name.
@@ -222,9 +310,17 @@ impl State {
         self.plan.with(|plan| plan.as_ref().err().cloned())
     }
 
-    /// The zoomed window, if it lies inside `span`.
-    pub fn zoom_within(self, span: Time) -> Option<Window> {
-        self.zoom.get().filter(|(_, to)| *to <= span)
+    /// The zoomed window, if it lies inside the span.
+    pub fn zoom_within(self, plan: &Plan) -> Option<Window> {
+        match Some(self.zoom.get()).filter(|zoom| *zoom != Zoom::Usual).unwrap_or(plan.usual_view.0) {
+            Zoom::Window(from, to) if to <= plan.span => Some((from, to)),
+            _ => None,
+        }
+    }
+
+    pub fn show_all(self) {
+        let opens_zoomed = untrack(|| self.with_results(|results| results.plan.usual_view.0 != Zoom::Usual));
+        self.zoom.set(if opens_zoomed { Zoom::All } else { Zoom::Usual });
     }
 
     /// Reads the results, if there are any yet.

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use tepid::scenario::view::View;
-use tepid::scenario::{Document, MAX_BYTES, Scenario, link, yaml};
+use tepid::scenario::{Document, MAX_BYTES, Runnable, Scenario, link, yaml};
 use tepid::study::search::compare_platforms;
 use tepid::study::{Answer, answer_in, at_once};
 
@@ -125,7 +125,16 @@ impl Input {
         Ok(document)
     }
 
+    /// A link's options that cannot run are named and left out, as the page shows them. A file's are errors.
     fn read(&self) -> Result<(Document, Scenario)> {
+        let Runnable { document, scenario, refusals } = self.read_whole()?.runnable()?;
+        for refusal in refusals {
+            eprintln!("tepid: left out, as it cannot run: {}", print::plain(&refusal.to_string()));
+        }
+        Ok((document, scenario))
+    }
+
+    fn read_whole(&self) -> Result<Document> {
         let mut document = self.read_document()?;
         match self.compare {
             Some(Comparison::Strategies) => document.compare_strategies()?,
@@ -136,8 +145,8 @@ impl Input {
             }
             None => {}
         }
-        let scenario = Scenario::read(&document)?;
-        Ok((document, scenario))
+        document.runnable()?;
+        Ok(document)
     }
 }
 
@@ -162,9 +171,9 @@ fn execute(command: &Command) -> Result<String> {
         }
         Command::Link { input, base } => {
             let page = link::page_of(base.as_deref().unwrap_or_default());
-            format!("{page}{}", link::encode(&input.read()?.0)?)
+            format!("{page}{}", link::encode(&input.read_whole()?)?)
         }
-        Command::Show { input } => yaml::write(&input.read()?.0)?,
+        Command::Show { input } => yaml::write(&input.read_whole()?)?,
     })
 }
 

@@ -75,7 +75,7 @@ pub enum Study {
         #[arg(long, value_name = "DOLLARS", value_parser = Money::parse)]
         cost: Option<Money>,
         /// The share of requests that were cold, such as 2%
-        #[arg(long, value_name = "SHARE", value_parser = Share::parse)]
+        #[arg(long, value_name = "SHARE", value_parser = Share::parse_part)]
         cold_share: Option<Share>,
     },
     /// Say why an option costs what it does, with the measured saving of each fix

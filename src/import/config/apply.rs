@@ -51,7 +51,7 @@ pub fn apply(files: &[ConfigFile], document: &mut Document) -> Result<(), Proble
     if let Some(kind) = service.and_then(|file| file.platform) {
         current.set.retain(|path, _| path.starts_with("warm."));
         if edited.platform_kind()? != kind {
-            edited.move_to(Scope::Base, kind);
+            edited.move_to(kind);
         }
     }
     let (own, shared): (Vec<_>, Vec<_>) = changes.iter().partition(|(path, _)| options::keeps_warm(path));

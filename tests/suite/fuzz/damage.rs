@@ -74,7 +74,7 @@ fn show_and_edit(document: &Document) {
     let edits: [&dyn Fn(&mut Document); 10] = [
         &|it| it.edit(Scope::Base, "app.startup", json!("1s")),
         &|it| it.edit(Scope::Option(1), "warm.resident", json!(1)),
-        &|it| it.move_to(Scope::Base, PlatformKind::Server),
+        &|it| it.move_to(PlatformKind::Server),
         &|it| drop(it.compare_strategies()),
         &|it| it.add_option(Variant::default()),
         &|it| it.remove_backend(BackendKind::Datastore),

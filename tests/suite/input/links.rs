@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use serde_json::{Value, json};
 use tepid::edition::Edition;
-use tepid::scenario::view::{Embed, Panel, Theme, View};
+use tepid::scenario::view::{Embed, Inputs, Panel, Theme, View, Zoom};
 use tepid::scenario::{Document, Scenario, Scope, gallery, link};
 use tepid::units::Time;
 
@@ -30,7 +30,12 @@ fn a_frozen_view_reads_as_it_did() {
     let embed = Some(Embed { panels: vec![Panel::Table, Panel::Why], knobs, theme: Theme::Dark });
     assert_eq!(
         view,
-        View { tab: Some("bill".into()), zoom: Some((Time::MINUTE, Time(120_500_000))), embed, exact: false }
+        View {
+            tab: Some("bill".into()),
+            zoom: Zoom::Window(Time::MINUTE, Time(120_500_000)),
+            embed,
+            ..View::default()
+        }
     );
 }
 
@@ -65,6 +70,13 @@ fn every_example_has_a_link_under_1500_characters_and_a_short_name_while_unchang
 #[test]
 fn an_unknown_short_name_is_refused_and_gets_the_nearest() {
     assert_says(&link::decode("#resident-or-cro").unwrap_err().message, "the nearest is “resident-or-cron”");
+}
+
+#[test]
+fn a_short_name_that_is_cut_does_not_open_another_example() {
+    assert_says(&link::decode("#thinkthanks-").unwrap_err().message, "cut short");
+    assert_says(&link::decode("#thinkthanks-ch").unwrap_err().message, "the nearest is “thinkthanks-churn”");
+    assert_eq!(link::decode("#thinkthanks."), Ok(gallery::all()["thinkthanks"].clone()));
 }
 
 #[test]
@@ -118,9 +130,11 @@ fn views() -> impl Strategy<Value = View> {
     let embed = (subsequence(Panel::ALL, 1..=Panel::ALL.len()), knobs, select(Theme::ALL))
         .prop_map(|(panels, knobs, theme)| Embed { panels, knobs, theme });
     let zoom = (0..30_000_000_000i64, 1..1_000_000_000i64)
-        .prop_map(|(from, length)| (Time(from * 1000), Time((from + length) * 1000)));
-    (prop::option::of("[a-z]{1,8}"), prop::option::of(zoom), prop::option::of(embed), any::<bool>())
-        .prop_map(|(tab, zoom, embed, exact)| View { tab, zoom, embed, exact })
+        .prop_map(|(from, length)| Zoom::Window(Time(from * 1000), Time((from + length) * 1000)));
+    let zoom = prop_oneof![Just(Zoom::Usual), Just(Zoom::All), zoom];
+    let inputs = prop::array::uniform("(\\PC{1,6}[%)?]?)?");
+    (prop::option::of("[a-z]{1,8}"), zoom, inputs, prop::option::of(embed), any::<bool>())
+        .prop_map(|(tab, zoom, inputs, embed, exact): (_, _, Inputs, _, _)| View { tab, zoom, inputs, embed, exact })
 }
 
 proptest! {

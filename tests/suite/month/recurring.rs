@@ -24,7 +24,7 @@ fn assert_costs(report: &Report, dollars: f64) {
 #[test]
 fn the_opening_headline_is_what_300_plain_days_give() {
     let opening = answer(&Scenario::read(&gallery::opening()).unwrap()).unwrap();
-    assert_says(&opening.verdict.headline, "Choose “Keep-alive cron”");
+    assert_says(&opening.verdict.headline, "“Keep-alive cron” wins");
     let mut long = gallery::opening();
     long.edit(tepid::scenario::Scope::Base, "duration", "300d".into());
     let Scenario { options, target, .. } = Scenario::read(&long).unwrap();

@@ -1,8 +1,8 @@
-//! The levels of the backends over time. Each chart appears only for an option that has its backend.
+//! The levels of the backends over time, and the progress of a backlog.
 
 use tepid::backend::gauge;
 use tepid::sim::Column;
-use tepid::units::{Time, significant};
+use tepid::units::{Time, percent, significant};
 
 use super::Colour;
 use super::fleet::heights;
@@ -12,77 +12,71 @@ use super::time_chart::{Buckets, Frame, TimeChart};
 
 const HEIGHT: f64 = 96.0;
 
-pub struct BackendChart {
-    pub name: &'static str,
-    /// The gauge that it needs.
-    pub gauge: &'static str,
-    pub legend: &'static [(Colour, &'static str)],
-    pub chart: TimeChart,
-}
+pub static HOT_ENTITY: TimeChart = TimeChart {
+    title: |frame| title(frame, "longest wait for the hot entity"),
+    height: |_| HEIGHT,
+    draw: |frame, painter| draw_times(frame, painter, gauge::HOT_WAIT_SECONDS),
+    figures: |frame, buckets| vec![("Wait", time(frame, buckets, gauge::HOT_WAIT_SECONDS))],
+};
 
-pub static CHARTS: [BackendChart; 5] = [
-    BackendChart {
-        name: "Hot entity",
-        gauge: gauge::HOT_WAIT_SECONDS,
-        legend: &[],
-        chart: TimeChart {
-            title: |frame| title(frame, "longest wait for the hot entity"),
-            height: |_| HEIGHT,
-            draw: |frame, painter| draw_times(frame, painter, gauge::HOT_WAIT_SECONDS),
-            figures: |frame, buckets| vec![("Wait", time(frame, buckets, gauge::HOT_WAIT_SECONDS))],
-        },
+pub static DATABASE: TimeChart = TimeChart {
+    title: |frame| title(frame, "clients in the database"),
+    height: |_| HEIGHT,
+    draw: |frame, painter| draw_counts(frame, painter, &[(gauge::DATABASE_CLIENTS, Colour::BACKEND)]),
+    figures: |frame, buckets| vec![("Clients", count(frame, buckets, gauge::DATABASE_CLIENTS))],
+};
+
+pub static WORKERS: TimeChart = TimeChart {
+    title: |frame| title(frame, "pipeline workers, busy against paid"),
+    height: |_| HEIGHT,
+    draw: |frame, painter| {
+        let areas = [(gauge::PAID_WORKERS, Colour::IDLE_BILLED), (gauge::BUSY_WORKERS, Colour::ACTIVE)];
+        draw_counts(frame, painter, &areas);
     },
-    BackendChart {
-        name: "Database",
-        gauge: gauge::DATABASE_CLIENTS,
-        legend: &[],
-        chart: TimeChart {
-            title: |frame| title(frame, "clients in the database"),
-            height: |_| HEIGHT,
-            draw: |frame, painter| draw_counts(frame, painter, &[(gauge::DATABASE_CLIENTS, Colour::BACKEND)]),
-            figures: |frame, buckets| vec![("Clients", count(frame, buckets, gauge::DATABASE_CLIENTS))],
-        },
+    figures: |frame, buckets| {
+        let [busy, paid] = [gauge::BUSY_WORKERS, gauge::PAID_WORKERS].map(|it| count(frame, buckets, it));
+        vec![("Busy", busy), ("Paid", paid)]
     },
-    BackendChart {
-        name: "Pipeline workers",
-        gauge: gauge::PAID_WORKERS,
-        legend: &[(Colour::ACTIVE, "Busy"), (Colour::IDLE_BILLED, "Idle, billed")],
-        chart: TimeChart {
-            title: |frame| title(frame, "pipeline workers, busy against paid"),
-            height: |_| HEIGHT,
-            draw: |frame, painter| {
-                let areas = [(gauge::PAID_WORKERS, Colour::IDLE_BILLED), (gauge::BUSY_WORKERS, Colour::ACTIVE)];
-                draw_counts(frame, painter, &areas);
-            },
-            figures: |frame, buckets| {
-                let [busy, paid] = [gauge::BUSY_WORKERS, gauge::PAID_WORKERS].map(|it| count(frame, buckets, it));
-                vec![("Busy", busy), ("Paid", paid)]
-            },
-        },
+};
+
+pub static LAG: TimeChart = TimeChart {
+    title: |frame| title(frame, "pipeline lag"),
+    height: |_| HEIGHT,
+    draw: |frame, painter| draw_times(frame, painter, gauge::LAG_SECONDS),
+    figures: |frame, buckets| vec![("Lag", time(frame, buckets, gauge::LAG_SECONDS))],
+};
+
+pub static BIGTABLE: TimeChart = TimeChart {
+    title: |frame| title(frame, "Bigtable nodes"),
+    height: |_| HEIGHT,
+    draw: |frame, painter| draw_counts(frame, painter, &[(gauge::BIGTABLE_NODES, Colour::BACKEND)]),
+    figures: |frame, buckets| vec![("Nodes", count(frame, buckets, gauge::BIGTABLE_NODES))],
+};
+
+pub static WORK_DONE: TimeChart = TimeChart {
+    title: |frame| title(frame, "share of the backlog begun"),
+    height: |_| HEIGHT,
+    draw: |frame, painter| {
+        let (scale, begun) = (Scale::linear((0.0, 1.0), painter.upward()), share_begun(frame));
+        painter.grid(&scale, &[0.0, 0.5, 1.0], percent);
+        let floor = vec![scale.pixel(0.0); begun.0.len()];
+        painter.band(&frame.edges(painter), &floor, &heights(&begun, &scale, 1.0), Colour::of_option(frame.option));
     },
-    BackendChart {
-        name: "Pipeline lag",
-        gauge: gauge::LAG_SECONDS,
-        legend: &[],
-        chart: TimeChart {
-            title: |frame| title(frame, "pipeline lag"),
-            height: |_| HEIGHT,
-            draw: |frame, painter| draw_times(frame, painter, gauge::LAG_SECONDS),
-            figures: |frame, buckets| vec![("Lag", time(frame, buckets, gauge::LAG_SECONDS))],
-        },
-    },
-    BackendChart {
-        name: "Bigtable",
-        gauge: gauge::BIGTABLE_NODES,
-        legend: &[],
-        chart: TimeChart {
-            title: |frame| title(frame, "Bigtable nodes"),
-            height: |_| HEIGHT,
-            draw: |frame, painter| draw_counts(frame, painter, &[(gauge::BIGTABLE_NODES, Colour::BACKEND)]),
-            figures: |frame, buckets| vec![("Nodes", count(frame, buckets, gauge::BIGTABLE_NODES))],
-        },
-    },
-];
+    figures: |frame, buckets| vec![("Begun", percent(buckets.highest(&share_begun(frame))))],
+};
+
+/// At the end of each bucket of the frame. It counts from the start of the span, also when zoomed in.
+fn share_begun(frame: &Frame) -> Column {
+    let whole = &frame.results.charts[frame.option].series;
+    let batches = frame.results.answer.options[frame.option].requests.arrived.max(1) as f64;
+    let mut total = 0.0;
+    let mut add = |(bucket, rate): (usize, &f32)| {
+        total += f64::from(*rate) * (whole.edge(bucket + 1) - whole.edge(bucket)).as_seconds();
+        (total / batches).min(1.0) as f32
+    };
+    let shares: Vec<f32> = whole.rate.0.iter().enumerate().map(&mut add).collect();
+    Column((0..frame.series.buckets()).map(|bucket| shares[whole.bucket_at(frame.series.edge(bucket))]).collect())
+}
 
 fn title(frame: &Frame, what: &str) -> String {
     format!("{}: {what}", frame.results.answer.options[frame.option].name)

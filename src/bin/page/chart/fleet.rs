@@ -21,6 +21,8 @@ const PHASES: [(Phase, Colour, &str, f64); 5] = [
     (Phase::StoppedBilled, Colour::STOPPED_BILLED, "Stopped, still billed", 0.0),
 ];
 
+const LABEL_PITCH: f64 = 12.0;
+
 pub fn legend() -> AnyView {
     let state = State::get();
     let has_stopped = Memo::new(move |_| {
@@ -90,6 +92,7 @@ pub static FLEET: TimeChart = TimeChart {
         let mean = |phases: &[Phase]| significant(phases.iter().map(|it| buckets.mean(series.phase(*it))).sum(), 2);
         let figures = [
             ("Alive", mean(&[Phase::Starting, Phase::Active, Phase::IdleBilled, Phase::IdleFree])),
+            ("Starting", mean(&[Phase::Starting])),
             ("Active", mean(&[Phase::Active])),
             ("Billed", mean(&[Phase::Starting, Phase::Active, Phase::IdleBilled, Phase::StoppedBilled])),
             ("Peak", grouped(buckets.highest(&series.peak_alive))),
@@ -132,15 +135,13 @@ fn draw_lanes(frame: &Frame, lanes: &[Lane], painter: &Painter) {
     if lanes.is_empty() {
         return painter.text("No instance in this window", (GUTTER, bottom - 12.0), HPos::Left, Colour::MUTED);
     }
-    let pitch = lane_pitch(frame);
+    let pitch = (painter.height - 14.0).max(2.0) / lanes.len() as f64;
     for (index, lane) in lanes.iter().enumerate() {
-        let rows = (bottom - pitch * (index + 1) as f64 + 2.0, bottom - pitch * index as f64);
-        painter.text(
-            &format!("#{}", lane.slot + 1),
-            (GUTTER - 8.0, rows.0.midpoint(rows.1)),
-            HPos::Right,
-            Colour::MUTED,
-        );
+        let rows = (bottom - pitch * (index + 1) as f64 + (pitch / 6.0).min(2.0), bottom - pitch * index as f64);
+        if index % (LABEL_PITCH / pitch).ceil() as usize == 0 {
+            let at = (GUTTER - 8.0, rows.0.midpoint(rows.1));
+            painter.text(&format!("#{}", lane.slot + 1), at, HPos::Right, Colour::MUTED);
+        }
         let ends = lane.changes.iter().skip(1).map(|(at, _)| *at).chain([frame.series.to]);
         let spells: Vec<_> = lane
             .changes

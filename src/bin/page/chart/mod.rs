@@ -1,9 +1,12 @@
 //! Charts on canvases. Titles, legends and the cursor are HTML, so that moving the pointer redraws nothing.
 
-pub mod backend;
+mod backend;
 pub mod bill;
 mod canvas;
+pub mod choice;
+mod cold_start;
 mod figure;
+mod fit;
 pub mod fleet;
 pub mod frontier;
 pub mod latency;

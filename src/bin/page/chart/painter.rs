@@ -110,9 +110,11 @@ impl Painter<'_> {
         (self.height - 7.0, 7.0)
     }
 
-    /// A labelled grid line at each tick.
+    /// A labelled grid line at each tick or, where they are too close for that, at the first and the last.
     pub fn grid(&self, scale: &Scale, ticks: &[f64], label: impl Fn(f64) -> String) {
-        for &tick in ticks {
+        let steps = ticks.len().saturating_sub(1).max(1);
+        let is_crowded = (scale.pixels.0 - scale.pixels.1).abs() < FONT_SIZE * steps as f64;
+        for &tick in ticks.iter().step_by(if is_crowded { steps } else { 1 }) {
             let y = scale.pixel(tick);
             self.rectangle(self.across(), (y, y), Colour::GRID);
             self.text(&label(tick), (GUTTER - 8.0, y), HPos::Right, Colour::MUTED);

@@ -22,7 +22,7 @@ pub fn save(inside: &Element, state: State) {
     }
 }
 
-fn all(inside: &Element, selector: &str) -> Vec<Element> {
+pub(super) fn all(inside: &Element, selector: &str) -> Vec<Element> {
     let Ok(found) = inside.query_selector_all(selector) else { return Vec::new() };
     (0..found.length()).filter_map(|index| found.get(index)?.dyn_into().ok()).collect()
 }
@@ -107,7 +107,10 @@ impl Pen {
 
 fn draw(card: &Element, title: &str) -> Result<HtmlCanvasElement, JsValue> {
     let pieces = all(card, "canvas, figcaption > :not(.readout)");
+    // On the page the time axis follows the scrolling.
+    card.class_list().add_1("pictured")?;
     let boxes: Vec<DomRect> = pieces.iter().map(Element::get_bounding_client_rect).collect();
+    card.class_list().remove_1("pictured")?;
     let least = |edge: fn(&DomRect) -> f64| boxes.iter().map(edge).fold(f64::INFINITY, f64::min);
     let (left, top) = (least(|it| it.left()), least(|it| it.top()));
     let (width, height) = (-least(|it| -it.right()) - left, -least(|it| -it.bottom()) - top);

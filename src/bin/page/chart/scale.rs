@@ -51,18 +51,27 @@ pub fn latency_ticks(low: f64, high: f64) -> Vec<f64> {
 /// At most `room` round moments in the window, with their labels.
 pub fn time_ticks((from, to): (Time, Time), SpanStart(start): SpanStart, room: f64) -> Vec<(Time, String)> {
     let of = |unit: Time, counts: &'static [u32]| counts.iter().map(move |count| unit * *count);
-    let mut steps = of(Time::MILLISECOND, &[10, 20, 50, 100, 200, 500])
+    let steps: Vec<Time> = of(Time::MILLISECOND, &[10, 20, 50, 100, 200, 500])
         .chain(of(Time::SECOND, &[1, 2, 5, 10, 15, 30]))
         .chain(of(Time::MINUTE, &[1, 2, 5, 10, 15, 30]))
         .chain(of(Time::HOUR, &[1, 2, 3, 6, 12]))
-        .chain(of(Time::DAY, &[1, 2, 7, 14, 28, 56, 112]));
-    let step = steps.find(|step| (to - from).per(*step) <= room).unwrap_or(Time::DAY * 200);
+        .chain(of(Time::DAY, &[1, 2, 7, 14, 28, 56, 112, 200]))
+        .collect();
     let since_midnight = start - start.round_down_to(Time::DAY);
-    let first = (from + since_midnight).round_up_to(step) - since_midnight;
+    let first_of = |step: Time| (from + since_midnight).round_up_to(step) - since_midnight;
+    let fitting = steps.iter().position(|step| (to - from).per(*step) <= room).unwrap_or(steps.len() - 1);
+    // One label gives no scale. Every few of a finer step then have the same room, and begin sooner.
+    let step = steps[if first_of(steps[fitting]) + steps[fitting] < to { fitting } else { fitting.saturating_sub(1) }];
+    let (first, stride) = (first_of(step), ((to - from).per(step) / room).ceil().max(1.0) as usize);
     let label = |at: Time| match at {
         _ if step >= Time::DAY && to + since_midnight > Time::WEEK => format!("Day {}", at.day_number(start)),
         _ if at == first || (at + start).0 % Time::DAY.0 == 0 => at.clock(start, step),
         _ => (at + start).time_of_day(step),
     };
-    (0..).map(|count| first + step * count).take_while(|at| *at < to).map(|at| (at, label(at))).collect()
+    (0..)
+        .step_by(stride)
+        .map(|count| first + step * count)
+        .take_while(|at| *at < to)
+        .map(|at| (at, label(at)))
+        .collect()
 }

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use tepid::sim::{Column, Series};
 use tepid::units::{Time, grouped};
 
+use super::fit::Fit;
 use super::scale::{Scale, time_ticks};
 use super::timeline::{Cursor, visible};
 use super::{Figure, Painter};
@@ -114,12 +115,12 @@ impl TimeChart {
     }
 
     pub fn of_option(&'static self, option: usize) -> AnyView {
-        let (state, Cursor(cursor)) = (State::get(), expect_context());
+        let (state, Cursor(cursor), Fit(fit)) = (State::get(), expect_context(), expect_context());
         let readout = move || cursor.get().map(|share| in_frame(state, option, |frame| self.readout(frame, share)));
         view! {
             <Figure
                 title=Memo::new(move |_| in_frame(state, option, self.title))
-                height=Memo::new(move |_| in_frame(state, option, self.height))
+                height=Memo::new(move |_| in_frame(state, option, self.height) * fit.get())
                 draw=Box::new(move |painter| in_frame(state, option, |frame| (self.draw)(frame, painter)))
                 rows=Box::new(move || in_frame(state, option, |frame| self.rows(frame)))
                 aside=view! { <span class="readout">{readout}</span> }.into_any()

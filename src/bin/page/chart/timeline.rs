@@ -3,8 +3,11 @@
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
+use tepid::scenario::view::Zoom;
 use tepid::units::Time;
 
+use super::cold_start::closer_look;
+use super::fit::Fit;
 use super::painter::{GUTTER, Painter};
 use super::scale::{Scale, time_ticks};
 use super::{Canvas, Display, FigureTools};
@@ -23,7 +26,7 @@ const ZOOM_STEP: f64 = 4.0;
 pub struct Cursor(pub RwSignal<Option<f64>>);
 
 pub fn visible(state: State, results: &Results) -> Window {
-    state.zoom_within(results.plan.span).unwrap_or((Time::ZERO, results.plan.span))
+    state.zoom_within(&results.plan).unwrap_or((Time::ZERO, results.plan.span))
 }
 
 /// Shows `length` around `middle`, kept inside the span.
@@ -31,33 +34,32 @@ fn look_at(state: State, middle: Time, length: Time) {
     let span = untrack(|| state.with_results(|results| results.plan.span));
     let length = length.max(SHORTEST_WINDOW).round_up_to(Time::MILLISECOND);
     let from = (middle - length.scaled(0.5)).min(span - length).max(Time::ZERO).round_down_to(Time::MILLISECOND);
-    state.zoom.set((length < span).then_some((from, from + length)));
-}
-
-/// The middle of the bucket in which the most requests waited for a boot, other than at the very start.
-fn coldest_moment(results: &Results, window: Window) -> Option<Time> {
-    let buckets = (0..results.charts.len()).filter_map(|option| results.series(option, window)).flat_map(|series| {
-        series
-            .cold
-            .0
-            .iter()
-            .enumerate()
-            .map(move |(bucket, cold)| (bucket > 0, *cold as u64, series.edge(bucket) + series.edge(bucket + 1)))
-    });
-    buckets.filter(|(_, cold, _)| *cold > 0).max().map(|(.., doubled)| doubled.scaled(0.5))
+    if length < span { state.zoom.set(Zoom::Window(from, from + length)) } else { state.show_all() }
 }
 
 #[component]
-pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
+pub fn Timeline(
+    legend: AnyView,
+    /// Buttons that choose what is charted.
+    #[prop(optional)]
+    choices: Option<AnyView>,
+    #[prop(optional)] fits_the_window: bool,
+    children: Children,
+) -> impl IntoView {
     let (state, plots) = (State::get(), NodeRef::<Div>::new());
     let (cursor, drag_start) = (RwSignal::new(None), RwSignal::new(None::<f64>));
     provide_context(Cursor(cursor));
+    let fit = Fit(RwSignal::new(1.0));
+    provide_context(fit);
+    if fits_the_window {
+        fit.follow(state, plots);
+    }
     let as_tables = Display::get().as_tables;
     let window = Memo::new(move |_| state.with_results(|results| visible(state, results)));
-    let is_zoomed = Memo::new(move |_| state.with_results(|results| state.zoom_within(results.plan.span).is_some()));
+    let is_zoomed = Memo::new(move |_| state.with_results(|results| state.zoom_within(&results.plan).is_some()));
     let is_pieced =
         Memo::new(move |_| state.with_results(|it| it.is_settled && it.charts.iter().any(|charts| charts.is_pieced)));
-    let coldest = Memo::new(move |_| state.with_results(|results| coldest_moment(results, window.get())));
+    let coldest = Memo::new(move |_| state.with_results(|results| closer_look(results, window.get())));
     let change = move |middle: f64, length: f64| {
         let (from, to) = window.get_untracked();
         look_at(state, from + Time(((to - from).as_micros() * middle) as i64), (to - from).scaled(length));
@@ -94,18 +96,13 @@ pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
             "ArrowRight" => cursor.set(Some((at + KEY_STEP).min(1.0))),
             "+" | "=" => zoom(1.0 / ZOOM_STEP),
             "-" => zoom(ZOOM_STEP),
-            "0" => state.zoom.set(None),
+            "0" => state.show_all(),
             _ => return,
         }
         event.prevent_default();
     };
-    let show_cold_start = move |_| {
-        let (from, to) = window.get_untracked();
-        let length = (to - from).scaled(1.0 / 30.0).min(Time::HOUR).max((to - from).scaled(1.0 / 300.0));
-        if let Some(moment) = coldest.get_untracked() {
-            look_at(state, moment, length);
-        }
-    };
+    let show_cold_start =
+        move |_| coldest.get_untracked().map_or((), |(middle, length)| look_at(state, middle, length));
     let percent = |share: f64| format!("{}%", share * 100.0);
     let selection = move || drag_start.get().zip(cursor.get()).map(|(a, b)| (a.min(b), (a - b).abs()));
     let axis = move |painter: &Painter| {
@@ -125,9 +122,10 @@ pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
                 <button aria-label="Zoom out" disabled=move || !is_zoomed.get() on:click=move |_| change(0.5, ZOOM_STEP)>"−"</button>
                 <button aria-label="Earlier" disabled=move || !is_zoomed.get() on:click=move |_| change(0.0, 1.0)>"←"</button>
                 <button aria-label="Later" disabled=move || !is_zoomed.get() on:click=move |_| change(1.0, 1.0)>"→"</button>
-                <button disabled=move || !is_zoomed.get() on:click=move |_| state.zoom.set(None)>"Show all"</button>
+                <button disabled=move || !is_zoomed.get() on:click=move |_| state.show_all()>"Show all"</button>
                 <button disabled=move || coldest.read().is_none() on:click=show_cold_start>"Find a cold start"</button>
             </div>
+            {choices}
             <FigureTools legend />
         </div>
         <div
@@ -145,7 +143,7 @@ pub fn Timeline(legend: AnyView, children: Children) -> impl IntoView {
             on:pointerup=release
             on:pointercancel=move |_| drag_start.set(None)
             on:pointerleave=move |event| if event.pointer_type() == "mouse" { cursor.set(None) }
-            on:dblclick=move |_| state.zoom.set(None)
+            on:dblclick=move |_| state.show_all()
         >
             {children()}
             <div class="axis"><Canvas height=20.0 label="Time axis" draw=Box::new(axis) /></div>

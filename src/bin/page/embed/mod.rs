@@ -72,7 +72,7 @@ fn end_workers_when_idle(state: State, runner: Runner) {
 #[component]
 pub fn Embedded(embed: Embed) -> impl IntoView {
     let (state, content, was_seen) = (State::get(), NodeRef::<Div>::new(), RwSignal::new(false));
-    address::open_in(state);
+    address::open_in(state, "");
     window_event_listener(ev::hashchange, |_| drop(window().location().reload()));
     Effect::new(move || {
         if let Some(content) = content.get() {
@@ -83,7 +83,7 @@ pub fn Embedded(embed: Embed) -> impl IntoView {
         let will_run = state.broken_link.read().is_none() && state.plan.read().is_ok();
         will_run && state.results.read().is_none() && *state.activity.read() == Activity::Running
     };
-    let original = StoredValue::new(state.document.get_untracked());
+    let original = StoredValue::new(state.workspace.get_untracked());
     let tabs = [(Panel::Why, Tab::Why), (Panel::Latency, Tab::Latency), (Panel::Bill, Tab::Bill)];
     let tab = tabs.into_iter().find(|(panel, _)| embed.panels.contains(panel)).map(|(_, tab)| tab);
     state.tab.set(tab.unwrap_or_default());
@@ -91,7 +91,7 @@ pub fn Embedded(embed: Embed) -> impl IntoView {
         Some(_) => Some(format!("{}{}", address::page(), address::fragment().split('&').next()?)),
         None => link_to(state, &View { embed: None, ..address::view_of(state) }).ok(),
     };
-    let title = move || state.document.read().get("title").and_then(|title| title.as_str()).map(String::from);
+    let title = state.document.read_untracked().get("title").and_then(|title| title.as_str()).map(String::from);
     let body = match state.broken_link.get_untracked() {
         Some(message) => view! { <p class="notice error" role="alert">{sentence(&message)}</p> }.into_any(),
         None => view! {
@@ -103,9 +103,9 @@ pub fn Embedded(embed: Embed) -> impl IntoView {
     view! {
         <div class="embedded" class:waiting=is_waiting node_ref=content>
             <header>
-                <h1>{move || title().filter(|_| state.broken_link.read().is_none()).unwrap_or("Tepid".into())}</h1>
-                <button class="link" hidden=move || *state.document.read() == *original.read_value()
-                    on:click=move |_| state.edit(|document| *document = original.get_value())>"Reset"</button>
+                <h1>{title.filter(|_| state.broken_link.read_untracked().is_none()).unwrap_or("Tepid".into())}</h1>
+                <button class="link" hidden=move || !state.has_typo() && *state.document.read() == *original.read_value().document()
+                    on:click=move |_| state.edit(|workspace| *workspace = original.get_value())>"Reset"</button>
                 <a href=full_page target="_blank" rel="noopener">"Open in Tepid"</a>
             </header>
             <main>{body}</main>
@@ -123,7 +123,10 @@ fn Knobs(ids: Vec<String>) -> impl IntoView {
     view! {
         <div class="movable">
             <For each=move || chosen.get() key=|knob| knob.id.clone() let:knob>
-                <div><small>{knob.owner}</small>{lone_control(knob.scope, knob.field)}</div>
+                <div>
+                    <small>{knob.owner.clone()}</small>
+                    {lone_control(knob.scope, knob.field.clone(), knob.stops(&state.workspace.read_untracked()))}
+                </div>
             </For>
         </div>
     }

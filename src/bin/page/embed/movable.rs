@@ -2,6 +2,7 @@
 
 use tepid::knob::Kind;
 use tepid::scenario::{Document, Field, Scope};
+use tepid::workspace::Workspace;
 
 #[derive(Clone, PartialEq)]
 pub struct Movable {
@@ -40,6 +41,32 @@ impl Movable {
             }));
         }
         all
+    }
+
+    /// The ids of what a new embed starts with: the amount of traffic, and the start-up time where instances boot.
+    pub fn first_sliders(document: &Document) -> Vec<String> {
+        const AMOUNTS: [&str; 5] = ["rate", "peak", "to", "tasks", "items"];
+        let is_amount =
+            |it: &&Self| it.id.starts_with("traffic.") && it.field.knob.main && AMOUNTS.contains(&it.field.knob.key);
+        let boots = document.platform_kind().is_ok_and(|kind| kind.about().ping_every.is_some());
+        let amount = Self::all(document).iter().find(is_amount).map(|it| it.id.clone());
+        amount.into_iter().chain([if boots { "app.startup" } else { "app.duration" }.into()]).collect()
+    }
+
+    /// Its slider's, without those at either end at which an option would be refused.
+    pub fn stops(&self, workspace: &Workspace) -> Vec<(f64, String)> {
+        let refused =
+            |workspace: &Workspace| workspace.document().runnable().map_or(usize::MAX, |it| it.refusals.len());
+        let (Field { path, knob, .. }, already) = (&self.field, refused(workspace));
+        let runs = |(_, stop): &(f64, String)| {
+            let mut moved = workspace.clone();
+            moved.slide(self.scope, path, stop);
+            refused(&moved) <= already
+        };
+        let own = knob.magnitude(&self.field.value(workspace.document().seen_by(self.scope).get(path)));
+        let stops = knob.stops();
+        let (below, above) = stops.split_at(stops.partition_point(|(at, _)| Some(*at) < own));
+        [&below[below.partition_point(|it| !runs(it))..], &above[..above.partition_point(runs)]].concat()
     }
 
     pub fn label(&self) -> String {

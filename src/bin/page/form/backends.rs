@@ -6,14 +6,14 @@ use tepid::scenario::{Document, Part};
 
 use super::Fields;
 use super::control::Place;
-use crate::widgets::{Entry, Select};
+use crate::widgets::{Entry, Select, remove_button};
 
 #[component]
 pub fn Backends(place: Place) -> impl IntoView {
     let kinds = Memo::new(move |_| place.seen.with(Document::backend_kinds));
     let on_pick = move |name: String| {
         if let Some(&kind) = BackendKind::ALL.iter().find(|kind| kind.name() == name) {
-            place.state.edit(|document| document.add_backend(kind));
+            place.state.edit(|workspace| workspace.change(|document| document.add_backend(kind)));
         }
     };
     let entries = Signal::derive(move || {
@@ -35,11 +35,7 @@ fn Backend(place: Place, kind: BackendKind) -> impl IntoView {
         <div class="boxed" role="group" aria-label=kind.label()>
             <div class="row">
                 <strong class="name">{kind.label()}</strong>
-                <button
-                    class="icon"
-                    aria-label=format!("Remove {}", kind.label())
-                    on:click=move |_| place.state.edit(|document| document.remove_backend(kind))
-                >"×"</button>
+                {remove_button(format!("Remove {}", kind.label()), move || place.state.edit(|workspace| workspace.remove_backend(kind)))}
             </div>
             <Fields place parts=vec![Part::Backend(kind)] />
             <For each=move || layers.get() key=Clone::clone let:layer>

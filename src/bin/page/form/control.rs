@@ -2,12 +2,15 @@
 
 use leptos::prelude::*;
 use serde_json::{Value, json};
-use tepid::knob::{Kind, text_of};
+use tepid::knob::{Kind, Problem, text_of};
 use tepid::scenario::{Document, Field, Scope};
+use tepid::units::compact;
+use tepid::workspace::{self, Workspace};
 
+use super::text::{Naming, TextField};
 use super::{curve, distribution, quantity};
-use crate::state::State;
-use crate::widgets::{Entry, Select, sentence};
+use crate::state::{Source, State};
+use crate::widgets::{Entry, Select, remove_button, sentence};
 
 /// The base or one option, with the document as it looks from there.
 #[derive(Clone, Copy)]
@@ -25,11 +28,33 @@ impl Place {
 
     /// A problem belongs to an option if the option sets the path, and otherwise to the base.
     pub fn problem_at(self, path: &str) -> Option<String> {
-        let problem = self.state.problem().filter(|problem| problem.path == path)?;
-        let option = problem.option.as_ref().map(|(index, _)| Scope::Option(*index));
-        let sets_it =
-            |scope: &Scope| self.state.document.read().variant(*scope).is_some_and(|it| it.value_at(path).is_some());
-        (option.filter(sets_it).unwrap_or(Scope::Base) == self.scope).then_some(problem.message)
+        let is_here = |problem: &&Problem| {
+            let sets_it =
+                |index: &usize| self.state.options.read().get(*index).is_some_and(|it| it.value_at(path).is_some());
+            let option = problem.option.as_ref().map(|(index, _)| *index);
+            problem.path == path && option.filter(sets_it).map_or(Scope::Base, Scope::Option) == self.scope
+        };
+        let problem = match &*self.state.plan.read() {
+            Ok(plan) => plan.refusals.iter().map(|refusal| &refusal.problem).find(is_here).cloned(),
+            Err(problem) => Some(problem).filter(is_here).cloned(),
+        }?;
+        let is_anothers = self.scope == Scope::Base && self.state.plan.read().is_ok();
+        let whose = problem.option.filter(|_| is_anothers).map(|(_, name)| format!("“{name}” cannot run: "));
+        Some(whose.unwrap_or_default() + &problem.message)
+    }
+
+    /// Says so if options have values of their own at a path of the base.
+    pub fn override_line(self, path: String) -> Option<AnyView> {
+        let text = Memo::new(move |_| {
+            let options = self.state.options.read();
+            match options.iter().filter(|option| option.covering(&path).is_some()).collect::<Vec<_>>()[..] {
+                [] => String::new(),
+                ref all if all.len() == options.len() => "This has no effect: every option sets its own.".into(),
+                [one] => format!("“{}” sets its own.", one.name),
+                ref some => format!("{} of the options set their own.", some.len()),
+            }
+        });
+        (self.scope == Scope::Base).then(|| view! { <p class="hint">{text}</p> }.into_any())
     }
 }
 
@@ -41,6 +66,10 @@ pub struct Binding {
     pub value: Memo<Value>,
     pub message: Memo<Option<String>>,
     pub shows_help: RwSignal<bool>,
+    /// Says how the last text was read, where that is not plain. It holds for the value beside it.
+    understood: RwSignal<Option<(String, Value)>>,
+    /// The round values that its slider steps through.
+    pub stops: StoredValue<Vec<(f64, String)>>,
 }
 
 impl Binding {
@@ -59,40 +88,47 @@ impl Binding {
         format!("{}:message", self.id())
     }
 
-    /// Null goes back to the default.
-    pub fn set(self, value: Value) {
+    pub fn edit(self, source: Source, edit: impl FnOnce(&mut Workspace, Scope, &str)) {
         let path = self.field.read_value().path.clone();
-        self.place.state.edit_with(&self.id(), |document| document.edit(self.place.scope, &path, value));
+        self.understood.maybe_update(|understood| understood.take().is_some());
+        self.place.state.edit_from(source, |workspace| edit(workspace, self.place.scope, &path));
     }
 
-    /// A text field that shows `text` and commits on Enter or on leaving it.
-    pub fn text_input(
-        self,
-        label: Option<String>,
-        text: impl Fn() -> String + Copy + Send + Sync + 'static,
-        commit: impl Fn(String) + 'static,
-    ) -> AnyView {
-        let on_change = move |event| {
-            commit(event_target_value(&event).trim().into());
-            // What was typed may mean the value that is there already.
-            event_target::<web_sys::HtmlInputElement>(&event).set_value(&untrack(text));
+    /// Null goes back to the default.
+    pub fn set(self, value: Value) {
+        self.edit(Source::Field, |workspace, scope, path| workspace.set(scope, path, value));
+    }
+
+    pub fn text_field(self, entry: workspace::Entry, value: impl Fn() -> String + Send + Sync + 'static) -> TextField {
+        TextField::new(self.place.scope, self.field.read_value().path.clone(), entry, value)
+    }
+
+    pub fn type_in(self, entry: workspace::Entry, text: &str) {
+        self.edit(Source::Field, |workspace, scope, path| workspace.type_in(scope, path, entry, text));
+    }
+
+    pub fn text_input(self, entry: workspace::Entry, value: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
+        let field = self.text_field(entry, value);
+        let commit = move |text: &str| {
+            self.type_in(entry, text);
+            let Some(shown) = field.shown.try_get_untracked().filter(|_| self.knob().unit().is_some()) else { return };
+            if !compact(text).eq_ignore_ascii_case(&compact(&shown)) {
+                self.understood
+                    .set(Some((format!("“{}” is read as {shown}.", text.trim()), self.value.get_untracked())));
+            }
         };
-        view! {
-            <input
-                type="text"
-                id=label.is_none().then(|| self.id())
-                aria-label=label
-                autocomplete="off"
-                autocapitalize="off"
-                spellcheck="false"
-                aria-invalid=move || self.message.read().is_some().to_string()
-                aria-describedby=self.message_id()
-                style:--length=move || text().chars().count().to_string()
-                prop:value=text
-                on:change=on_change
-            />
-        }
-        .into_any()
+        let naming = match entry {
+            workspace::Entry::SlowEnd => Naming::Label(format!("{}, slow end", self.knob().label)),
+            _ => Naming::Id(self.id()),
+        };
+        field.input(naming, self.message_id(), Signal::derive(move || self.message.read().is_some()), Box::new(commit))
+    }
+
+    pub fn text_area(self, rows: u32, value: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
+        let shown = self.text_field(workspace::Entry::Value, value).shown;
+        let on_change = move |event| self.type_in(workspace::Entry::Value, &event_target_value(&event));
+        view! { <textarea id=self.id() rows=rows aria-describedby=self.message_id() prop:value=shown on:change=on_change /> }
+            .into_any()
     }
 }
 
@@ -100,19 +136,26 @@ impl Binding {
 pub type Inputs = (AnyView, AnyView);
 
 #[component]
-pub fn Control(place: Place, field: Field) -> impl IntoView {
+pub fn Control(
+    place: Place,
+    field: Field,
+    /// In place of the knob's own.
+    #[prop(optional)]
+    stops: Option<Vec<(f64, String)>>,
+) -> impl IntoView {
     let (knob, is_assumed, field) = (field.knob, field.default_is_assumed(), StoredValue::new(field));
     let written = Memo::new(move |_| place.seen.read().get(&field.read_value().path).cloned());
     let value = Memo::new(move |_| field.read_value().value(written.read().as_ref()));
-    // The scenario names only its first problem, so each number checks itself as well.
-    let own_message = move || match (knob.kind, &*value.read()) {
-        (Kind::Quantity(_), value) if !knob.is_word(value) => {
-            text_of(value).and_then(|text| knob.check_range(&text)).err()
-        }
-        _ => None,
+    let typo = move || {
+        let (workspace, field) = (place.state.workspace.read(), field.read_value());
+        let entries = [workspace::Entry::Value, workspace::Entry::SlowEnd].into_iter();
+        entries.filter_map(|entry| workspace.typo(place.scope, &field.path, entry)).map(|it| it.message.clone()).next()
     };
-    let message = Memo::new(move |_| own_message().or_else(|| place.problem_at(&field.read_value().path)));
-    let binding = Binding { place, field, value, message, shows_help: RwSignal::new(false) };
+    let message = Memo::new(move |_| typo().or_else(|| place.problem_at(&field.read_value().path)));
+    let (shows_help, understood) = Default::default();
+    let stops = StoredValue::new(stops.unwrap_or_else(|| knob.stops()));
+    let binding = Binding { place, field, value, message, shows_help, understood, stops };
+    let understood = move || understood.get().filter(|(_, of)| *of == *value.read()).map(|(text, _)| text);
     let (beside, under) = match knob.kind {
         Kind::Quantity(_) => quantity::inputs(binding),
         Kind::Distribution => distribution::inputs(binding),
@@ -123,8 +166,7 @@ pub fn Control(place: Place, field: Field) -> impl IntoView {
         Kind::Times => (().into_any(), times(binding)),
         Kind::Text | Kind::Schedule | Kind::Group(_) => (().into_any(), text(binding)),
     };
-    let shows_help = binding.shows_help;
-    let (is_overridden, override_line) = overriding_schedule(binding).unzip();
+    let (is_overridden, schedule_line) = overriding_schedule(binding).unzip();
     view! {
         <div class="control" class:overridden=move || is_overridden.get().unwrap_or(false)>
             <div class="row">
@@ -139,13 +181,13 @@ pub fn Control(place: Place, field: Field) -> impl IntoView {
                     {move || (is_assumed && written.read().is_none()).then(|| view! { <span class="badge">"assumed"</span> })}
                 </span>
                 {beside}
-                {(place.scope != Scope::Base).then(|| view! {
-                    <button class="icon" aria-label=format!("Stop changing {}", knob.label) on:click=move |_| binding.set(Value::Null)>"×"</button>
-                })}
+                {(place.scope != Scope::Base).then(|| remove_button(format!("Stop changing {}", knob.label), move || binding.set(Value::Null)))}
             </div>
             {under}
-            {override_line}
+            {schedule_line}
             <p class="message" id=binding.message_id()>{move || message.get().map(|it| sentence(&it))}</p>
+            <p class="hint understood" aria-live="polite">{understood}</p>
+            {place.override_line(field.read_value().path.clone())}
             {move || shows_help.get().then(|| help(binding, written))}
         </div>
     }
@@ -203,7 +245,7 @@ fn overriding_schedule(Binding { place, field, .. }: Binding) -> Option<(Signal<
     });
     // In an option, taking the value out would bring back the base's.
     let none = move || if place.scope == Scope::Base { Value::Null } else { json!("none") };
-    let remove = move |_| place.state.edit(|document| document.edit(place.scope, &path.read_value(), none()));
+    let remove = move |_| place.state.edit(|workspace| workspace.set(place.scope, &path.read_value(), none()));
     let line = view! {
         <p class="hint" hidden=move || !is_on.get()>"The schedule takes its place. "<button class="link" on:click=remove>"Use an interval"</button></p>
     };
@@ -212,11 +254,10 @@ fn overriding_schedule(Binding { place, field, .. }: Binding) -> Option<(Signal<
 
 fn text(binding: Binding) -> AnyView {
     let shown = move || text_of(&binding.value.read()).unwrap_or_default();
-    let commit = move |text: String| binding.set(if text.is_empty() { Value::Null } else { json!(text) });
-    if binding.knob().key != "notes" {
-        return binding.text_input(None, shown, commit);
+    match binding.knob().key {
+        "notes" => binding.text_area(4, shown),
+        _ => binding.text_input(workspace::Entry::Value, shown),
     }
-    view! { <textarea id=binding.id() rows="4" prop:value=shown on:change=move |event| commit(event_target_value(&event)) /> }.into_any()
 }
 
 fn times(binding: Binding) -> AnyView {
@@ -224,7 +265,5 @@ fn times(binding: Binding) -> AnyView {
         let value = binding.value.read();
         value.as_array().into_iter().flatten().flat_map(text_of).collect::<Vec<_>>().join(", ")
     };
-    binding.text_input(None, shown, move |text| {
-        binding.set(text.split(',').map(str::trim).filter(|time| !time.is_empty()).collect());
-    })
+    binding.text_input(workspace::Entry::Value, shown)
 }

@@ -8,6 +8,7 @@ use tepid::traffic::Points;
 use tepid::units::{Quantity, Rate, Time};
 
 use super::control::{Binding, Inputs};
+use crate::state::Source;
 
 /// Room above the highest point, so that a curve can be drawn taller.
 const HEADROOM: f64 = 1.3;
@@ -15,11 +16,6 @@ const HEADROOM: f64 = 1.3;
 fn as_lines(value: &Value) -> String {
     let line = |point: &Value| point.as_array().into_iter().flatten().flat_map(text_of).collect::<Vec<_>>().join(": ");
     value.as_array().into_iter().flatten().map(line).collect::<Vec<_>>().join("\n")
-}
-
-fn from_lines(text: &str) -> Value {
-    let point = |line: &str| line.splitn(2, ':').map(str::trim).collect::<Value>();
-    text.lines().filter(|line| !line.trim().is_empty()).map(point).collect()
 }
 
 pub fn inputs(binding: Binding) -> Inputs {
@@ -51,7 +47,7 @@ pub fn inputs(binding: Binding) -> Inputs {
         if let Some(index) = nearest {
             let mut value = binding.value.get_untracked();
             value[index][1] = json!(Rate::about(height * top).spelled().replace(',', ""));
-            binding.set(value);
+            binding.edit(Source::Drag(binding.id()), |workspace, scope, path| workspace.set(scope, path, value));
         }
     };
     let begin = move |event: PointerEvent| {
@@ -64,13 +60,7 @@ pub fn inputs(binding: Binding) -> Inputs {
             <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true"><polygon points=outline /></svg>
             <span>{move || format!("Draw here: up to {}, over {}", Rate::about(top()).spelled(), end().spelled())}</span>
         </div>
-        <textarea
-            id=binding.id()
-            rows="3"
-            spellcheck="false"
-            prop:value=move || as_lines(&binding.value.read())
-            on:change=move |event| binding.set(from_lines(&event_target_value(&event)))
-        />
+        {binding.text_area(3, move || as_lines(&binding.value.read()))}
         <p class="hint">"Or type a point on each line, as “9h: 20/s”."</p>
     };
     (().into_any(), under.into_any())

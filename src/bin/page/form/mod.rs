@@ -6,6 +6,7 @@ mod curve;
 mod distribution;
 mod options;
 mod quantity;
+mod text;
 mod traffic;
 
 use leptos::prelude::*;
@@ -13,10 +14,13 @@ use tepid::backend::BackendKind;
 use tepid::knob::Kind;
 use tepid::platform::PlatformKind;
 use tepid::scenario::{Document, Field, Part, Scope};
+use tepid::units::significant;
+use tepid::workspace::{self, MEASURED_ON};
 
 use self::backends::Backends;
 use self::control::{Control, Place};
 use self::options::Options;
+pub use self::text::TextField;
 use self::traffic::Traffic;
 use crate::results::grade;
 use crate::state::State;
@@ -36,7 +40,7 @@ pub fn Form() -> impl IntoView {
             </button>
             <div class="groups">
                 <Group title="Traffic"><Traffic place=base /></Group>
-                <Group title="Your app"><Fields place=base parts=vec![Part::App] /></Group>
+                <Group title="Your app"><MeasuredElsewhere /><Fields place=base parts=vec![Part::App] /></Group>
                 <Group title="Platform">
                     <PlatformSelect place=base />
                     <Fields place=base parts=vec![Part::Platform] />
@@ -58,6 +62,26 @@ fn Group(title: &'static str, children: Children) -> impl IntoView {
     view! { <section aria-label=title><h2>{title}</h2>{children()}</section> }
 }
 
+/// The app's times are not those on this size, which the folded knob alone would hide.
+#[component]
+fn MeasuredElsewhere() -> impl IntoView {
+    let state = State::get();
+    let sizes = Memo::new(move |_| state.workspace.read().measured_elsewhere());
+    let take_as_they_are =
+        move |_| state.edit(|workspace| workspace.set(Scope::Base, MEASURED_ON, serde_json::Value::Null));
+    move || {
+        let [measured, own] = sizes.get()?;
+        let effect = if own > measured { "shorter" } else { "longer" };
+        let [measured, own] = [measured, own].map(|cpu| significant(cpu.0, 2));
+        Some(view! {
+            <p class="hint measured">
+                {format!("These times are for {measured} vCPU, so on this size, with {own}, they come out {effect}. ")}
+                <button class="link" on:click=take_as_they_are>"Take them as they are"</button>
+            </p>
+        })
+    }
+}
+
 /// A knob in a menu of knobs, under the name of its section.
 pub fn knob_entry(field: &Field) -> Entry {
     let mut keys = field.path.split('.');
@@ -72,8 +96,8 @@ pub fn knob_entry(field: &Field) -> Entry {
     Entry { group: Some(group), ..Entry::new(&field.path, field.knob.label) }
 }
 
-pub fn lone_control(scope: Scope, field: Field) -> AnyView {
-    view! { <Control place=Place::new(scope) field /> }.into_any()
+pub fn lone_control(scope: Scope, field: Field, stops: Vec<(f64, String)>) -> AnyView {
+    view! { <Control place=Place::new(scope) field stops /> }.into_any()
 }
 
 /// Rebuilds a control only when it comes to stand for another knob, so that one being dragged is left alone.
@@ -126,7 +150,9 @@ fn Fields(
     };
     let is_open = RwSignal::new(false);
     Effect::new(move || {
-        if those(false).iter().any(|field| place.problem_at(&field.path).is_some()) {
+        let has_typo =
+            |path: &str| place.state.workspace.read().typo(place.scope, path, workspace::Entry::Value).is_some();
+        if those(false).iter().any(|field| has_typo(&field.path) || place.problem_at(&field.path).is_some()) {
             is_open.set(true);
         }
     });
@@ -146,7 +172,7 @@ fn PlatformSelect(place: Place) -> impl IntoView {
     let entries: Vec<_> = PlatformKind::ALL.iter().map(|kind| Entry::new(kind.name(), kind.label())).collect();
     let on_pick = move |name: String| {
         if let Some(&kind) = PlatformKind::ALL.iter().find(|kind| kind.name() == name) {
-            state.edit(|document| document.move_to(place.scope, kind));
+            state.edit(|workspace| workspace.move_to(place.scope, kind));
         }
     };
     let kind = Memo::new(move |_| place.seen.with(Document::platform_kind).ok());
@@ -165,5 +191,5 @@ fn PlatformSelect(place: Place) -> impl IntoView {
             </div>
         }
     };
-    view! { <Select class="wide" label="Platform" entries chosen on_pick />{move || kind.get().map(evidence)} }
+    view! { <Select class="wide" label="Platform" entries chosen on_pick />{place.override_line("platform.kind".into())}{move || kind.get().map(evidence)} }
 }

@@ -4,14 +4,16 @@ use leptos::prelude::*;
 use serde_json::{Value, json};
 use tepid::scenario::{Document, Field, MAX_OPTIONS, Part, Scope, Variant};
 use tepid::units::Time;
+use tepid::workspace;
 
 use super::control::Place;
+use super::text::TextField;
 use super::{PlatformSelect, controls, knob_entry};
 use crate::browser::after;
 use crate::chart::Swatch;
 use crate::later::Later;
 use crate::state::State;
-use crate::widgets::{Entry, Select};
+use crate::widgets::{Entry, Select, remove_button, sentence};
 
 /// The knobs that an option may change, in the order of the menu.
 fn changeable(document: &Document) -> Vec<Field> {
@@ -24,13 +26,13 @@ fn changeable(document: &Document) -> Vec<Field> {
 #[component]
 pub fn Options() -> impl IntoView {
     let state = State::get();
-    let count = Memo::new(move |_| state.document.read().variants().map_or(0, |variants| variants.len()));
+    let count = Memo::new(move |_| state.options.read().len());
     // A scenario that cannot be compared is not valid, and says so itself.
-    let compare = move |_| state.edit(|document| drop(document.compare_strategies()));
+    let compare = move |_| state.edit(|workspace| workspace.change(|document| drop(document.compare_strategies())));
     view! {
         <For each=move || 0..count.get() key=|index| *index let:index><OptionCard index /></For>
-        <button class="link" disabled={move || count.get() >= MAX_OPTIONS} on:click=move |_| state.edit(|document| document.add_option(Variant::new("New option", Value::Null)))>
-            "+ Add an option"
+        <button class="link" disabled={move || count.get() >= MAX_OPTIONS} on:click=move |_| state.edit(|workspace| workspace.add_option(Variant::new("New option", Value::Null)))>
+            {move || if count.get() < MAX_OPTIONS { "+ Add an option".into() } else { format!("{MAX_OPTIONS} options are the most") }}
         </button>
         <div class="pair">
             <button on:click=compare>"Compare strategies"</button>
@@ -43,14 +45,11 @@ pub fn Options() -> impl IntoView {
 fn OptionCard(index: usize) -> impl IntoView {
     let place = Place::new(Scope::Option(index));
     let state = place.state;
-    let variant = Memo::new(move |_| state.document.read().variant(place.scope).unwrap_or_default());
+    let variant = Memo::new(move |_| state.options.read().get(index).cloned().unwrap_or_default());
     let all = Memo::new(move |_| place.seen.with(Document::all_fields));
     let changed =
         move || all.get().into_iter().filter(|field| variant.read().value_at(&field.path).is_some()).collect();
     let moves = Memo::new(move |_| variant.read().covering("platform.kind").is_some());
-    let edit_this = move |edit: &dyn Fn(&mut Variant)| {
-        state.edit(|document| document.edit_variants(|variants| variants.get_mut(index).map_or((), edit)));
-    };
     // Paths with no control of their own, such as rates and mistakes, can still be seen and taken out.
     let others = move || {
         let has_control = |path: &String| {
@@ -58,8 +57,9 @@ fn OptionCard(index: usize) -> impl IntoView {
         };
         let row = |(path, value): (String, Value)| {
             let (label, text) = (format!("Stop changing {path}"), format!("{path}: {value}"));
-            let remove = move |_| edit_this(&|variant| drop(variant.set.shift_remove(&path)));
-            view! { <div class="row"><code>{text}</code><button class="icon" aria-label=label on:click=remove>"×"</button></div> }
+            let stop = move |variants: &mut Vec<Variant>| drop(variants[index].set.shift_remove(&path));
+            let remove = move || state.edit(|workspace| workspace.change(|document| document.edit_variants(&stop)));
+            view! { <div class="row"><code>{text}</code>{remove_button(label, remove)}</div> }
         };
         variant
             .get()
@@ -69,19 +69,32 @@ fn OptionCard(index: usize) -> impl IntoView {
             .map(row)
             .collect_view()
     };
-    let rename = move |event| {
-        let name = event_target_value(&event);
-        edit_this(&|variant| name.trim().clone_into(&mut variant.name));
-    };
-    let remove = move |_| state.edit(|document| document.edit_variants(|variants| drop(variants.remove(index))));
+    let (name_input, message) =
+        TextField::new(place.scope, String::new(), workspace::Entry::Name, move || variant.read().name.clone())
+            .with_message("Option name".into(), format!("options.{index}:message"), move |text| {
+                state.edit(|workspace| workspace.rename_option(index, text));
+            });
+    let remove =
+        remove_button(Signal::derive(move || format!("Remove the option {}", variant.read().name)), move || {
+            state.edit(|workspace| workspace.remove_option(index));
+        });
+    // An option's colour is that of its place among those that run.
+    let standing = Memo::new(move |_| {
+        let plan = state.plan.read();
+        let refusals = plan.as_ref().map_or(&[][..], |plan| &plan.refusals);
+        let own = refusals.iter().find(|refusal| refusal.position == index);
+        own.map_or(Ok(index - refusals.iter().filter(|it| it.position < index).count()), |it| Err(it.reason.clone()))
+    });
     view! {
         <div class="option" role="group" aria-label=move || format!("Option {}", variant.read().name)>
             <div class="row heading">
-                <Swatch option=index />
-                <input type="text" aria-label="Option name" prop:value=move || variant.read().name.clone() on:change=rename />
+                {move || standing.get().ok().map(|option| view! { <Swatch option /> })}
+                {name_input}
                 <AddChange place variant />
-                <button class="icon" aria-label=move || format!("Remove the option {}", variant.read().name) on:click=remove>"×"</button>
+                {remove}
             </div>
+            {message}
+            <p class="message">{move || standing.get().err().map(|reason| format!("Cannot run. {}", sentence(&reason)))}</p>
             <Show when=move || moves.get()><PlatformSelect place /></Show>
             {controls(place, changed)}
             {others}
@@ -114,9 +127,9 @@ fn AddChange(place: Place, variant: Memo<Variant>) -> impl IntoView {
         let seen = place.seen.get_untracked();
         let current = |field: Field| field.value(seen.get(&path));
         let value = seen.all_fields().into_iter().find(|field| field.path == path).map(current);
-        place.state.edit(|document| match (value, seen.platform_kind()) {
-            (Some(value), _) => document.edit(place.scope, &path, value),
-            (None, Ok(kind)) => document.edit(place.scope, OTHER_PLATFORM, json!(kind.name())),
+        place.state.edit(|workspace| match (value, seen.platform_kind()) {
+            (Some(value), _) => workspace.set(place.scope, &path, value),
+            (None, Ok(kind)) => workspace.set(place.scope, OTHER_PLATFORM, json!(kind.name())),
             (None, Err(_)) => {}
         });
     };

@@ -1,32 +1,24 @@
 //! A number with a unit: a field and a slider.
 
 use leptos::prelude::*;
-use serde_json::{Value, json};
+use serde_json::json;
 use tepid::knob::{Preset, text_of};
+use tepid::workspace;
 
 use super::control::{Binding, Inputs};
+use crate::state::Source;
 use crate::widgets::{Entry, Select};
-
-/// A plain number stays a number in the file.
-fn written(text: &str) -> Value {
-    match serde_json::from_str(text) {
-        Ok(Value::Number(number)) => Value::Number(number),
-        _ if text.is_empty() => Value::Null,
-        _ => json!(text),
-    }
-}
 
 pub fn inputs(binding: Binding) -> Inputs {
     let text = Memo::new(move |_| text_of(&binding.value.read()).unwrap_or_default());
-    let shown = move || binding.knob().spelled(&binding.value.read());
-    let commit = move |text: String| binding.set(written(&text));
-    (binding.text_input(None, shown, commit), view! { {slider(binding, text, commit)} {presets(binding)} }.into_any())
+    let input = binding.text_input(workspace::Entry::Value, move || binding.knob().spelled(&binding.value.read()));
+    (input, view! { {slider(binding, text)} {presets(binding)} }.into_any())
 }
 
 /// Steps through the knob's round values, with its word at one end.
-pub fn slider(binding: Binding, text: Memo<String>, commit: impl Fn(String) + 'static) -> AnyView {
+pub fn slider(binding: Binding, text: Memo<String>) -> AnyView {
     let knob = binding.knob();
-    let mut stops = knob.stops();
+    let mut stops = binding.stops.get_value();
     if let Some(word) = knob.word {
         stops.insert(if knob.word_is_low { 0 } else { stops.len() }, (f64::NAN, word.into()));
     }
@@ -45,7 +37,7 @@ pub fn slider(binding: Binding, text: Memo<String>, commit: impl Fn(String) + 's
         let stop =
             event_target_value(&event).parse().ok().and_then(|index: usize| stops.read_value().get(index).cloned());
         if let Some((_, text)) = stop {
-            commit(text);
+            binding.edit(Source::Drag(binding.id()), |workspace, scope, path| workspace.slide(scope, path, &text));
         }
     };
     view! {

@@ -11,7 +11,7 @@ use super::Import;
 pub fn RecordedNote(name: StoredValue<String>) -> impl IntoView {
     let import = Import::get();
     let describe = move || {
-        let scenario = Scenario::read(&import.state.document.read()).ok()?;
+        let scenario = Scenario::read(&import.state.plan.get().ok()?.document).ok()?;
         let layer = scenario.options[0].workload.layers.iter().find(|layer| layer.name == *name.read_value())?;
         let Shape::Recorded(recorded) = &layer.shape else { return None };
         let (requests, length) = (grouped(recorded.profile.requests() as f64), recorded.profile.length().rounded());

@@ -28,7 +28,7 @@ enum Phase {
     Cancelled,
     Unclear(Question),
     Failed(String),
-    Ready(Box<Preview>),
+    Ready,
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +41,10 @@ pub struct Import {
     choices: RwSignal<Choices>,
     keeps_scenario: RwSignal<bool>,
     phase: RwSignal<Phase>,
+    /// It stays while a choice under it is being worked out, and if that fails.
+    preview: RwSignal<Option<Box<Preview>>>,
+    /// Apply was pressed before such a choice had been worked out.
+    applies_when_read: StoredValue<bool>,
     progress: RwSignal<f64>,
     /// What applying would put in place. The scenario is not touched until then.
     result: StoredValue<Option<(Document, Vec<u8>)>>,
@@ -60,8 +64,23 @@ impl Import {
     pub fn start(state: State) -> Self {
         let (dialog, pasted, choices, keeps_scenario, phase, progress, result, unkept) = Default::default();
         let (errands, files) = (Errands::new(), RwSignal::new_local(Vec::new()));
+        let (preview, applies_when_read) = Default::default();
         traces::follow(state);
-        Self { state, errands, dialog, files, pasted, choices, keeps_scenario, phase, progress, result, unkept }
+        Self {
+            state,
+            errands,
+            dialog,
+            files,
+            pasted,
+            choices,
+            keeps_scenario,
+            phase,
+            preview,
+            applies_when_read,
+            progress,
+            result,
+            unkept,
+        }
     }
 
     /// Files can then be dropped anywhere on the page.
@@ -106,19 +125,25 @@ impl Import {
     /// Answers about one file say nothing of the next, unlike those about the app.
     fn read_other_files(self) {
         self.choices.write().answers.retain(|topic, _| *topic == Topic::Startup);
+        self.preview.set(None);
         self.read();
     }
 
     fn read(self) {
         self.errands.stop();
         self.result.set_value(None);
+        self.applies_when_read.set_value(false);
         let (mut files, pasted) = (self.files.get_untracked(), self.pasted.get_untracked());
         if !pasted.trim().is_empty() {
             files.extend(File::new_with_str_sequence(&js_sys::Array::of1(&pasted.into()), "the pasted text"));
         }
         self.progress.set(0.0);
         self.phase.set(if files.is_empty() { Phase::Empty } else { Phase::Reading });
-        let base = self.keeps_scenario.get_untracked().then(|| self.state.document.get_untracked());
+        let runnable = self.state.plan.get_untracked().map(|plan| plan.document);
+        let base = self
+            .keeps_scenario
+            .get_untracked()
+            .then(|| runnable.unwrap_or_else(|_| self.state.document.get_untracked()));
         if !files.is_empty() {
             self.errands
                 .ask(&Request::Import(base, self.choices.get_untracked()), &files, move |reply| self.receive(reply));
@@ -128,17 +153,24 @@ impl Import {
     fn receive(self, reply: Reply) {
         let phase = match reply {
             Reply::Progress(done) => return self.progress.set(done),
-            Reply::Unclear(question) => Phase::Unclear(question),
+            Reply::Unclear(question) => {
+                self.preview.set(None);
+                Phase::Unclear(question)
+            }
             Reply::Failed(problem) => Phase::Failed(problem.to_string()),
             Reply::Imported { document, preview, trace } => {
                 self.result.set_value(Some((document, trace)));
-                Phase::Ready(preview)
+                self.preview.set(Some(preview));
+                Phase::Ready
             }
             _ => return,
         };
         // The memory of a wasm worker never shrinks.
         self.errands.stop();
         self.phase.set(phase);
+        if self.applies_when_read.get_value() {
+            self.apply();
+        }
     }
 
     fn cancel(self) {
@@ -147,7 +179,15 @@ impl Import {
     }
 
     fn apply(self) {
-        let Some((document, trace)) = self.result.write_value().take() else { return };
+        let Some((mut document, trace)) = self.result.write_value().take() else {
+            return self.applies_when_read.set_value(true);
+        };
+        // The import was given only the options that can run.
+        let refusals =
+            self.state.plan.get_untracked().ok().filter(|_| self.keeps_scenario.get_untracked()).map(|it| it.refusals);
+        for refusal in refusals.into_iter().flatten() {
+            document.add_option(self.state.options.read_untracked()[refusal.position].clone());
+        }
         if let Ok(trace) = Trace::from_bytes(trace) {
             traces::keep(trace, move |is_kept| self.unkept.set(!is_kept));
         }
@@ -159,7 +199,7 @@ impl Import {
         self.files.write().clear();
         self.pasted.set(String::new());
         self.choices.set(Choices::default());
-        self.read();
+        self.read_other_files();
         self.dialog.get_untracked().inspect(|dialog| dialog.close());
     }
 
@@ -181,7 +221,7 @@ impl Import {
 
     fn outcome(self) -> AnyView {
         match self.phase.get() {
-            Phase::Empty => ().into_any(),
+            Phase::Empty | Phase::Ready => ().into_any(),
             Phase::Reading => view! {
                 <div class="reading">
                     <span>{move || if self.progress.get() < 0.999 { "Reading" } else { "Making the preview" }}</span>
@@ -207,7 +247,6 @@ impl Import {
                 .into_any()
             }
             Phase::Unclear(question) => choices::ask(self, question),
-            Phase::Ready(preview) => preview::view(&preview, choices::open_questions(self, &preview), choices::view(self, &preview)),
         }
     }
 
@@ -223,6 +262,17 @@ pub fn ImportDialog() -> impl IntoView {
     let (import, picker) = (Import::get(), NodeRef::<Input>::new());
     import.take_drops();
     let is_empty = move || matches!(*import.phase.read(), Phase::Empty);
+    let has_preview = Memo::new(move |_| import.preview.read().is_some());
+    let preview =
+        move |it: Box<Preview>| preview::view(&it, choices::open_questions(import, &it), choices::view(import, &it));
+    let can_apply = move || has_preview.get() && matches!(*import.phase.read(), Phase::Ready | Phase::Reading);
+    let hint =
+        || view! { <p class="hint">"Nothing leaves your browser, and only times and numbers are kept."</p> }.into_any();
+    // Under a preview the outcome takes the hint's place, so that nothing moves from under the pointer.
+    let outcome_or_hint = move || match has_preview.get() && !matches!(*import.phase.read(), Phase::Ready) {
+        true => import.outcome(),
+        false => hint(),
+    };
     let keep = move |event| {
         import.keeps_scenario.set(event_target_checked(&event));
         import.read();
@@ -251,11 +301,11 @@ pub fn ImportDialog() -> impl IntoView {
                     event.target().set_value("");
                 } />
             <ul class="files">{move || import.file_list()}</ul>
-            {move || import.outcome()}
+            {move || import.preview.get().map_or_else(|| import.outcome(), preview)}
             <div class="actions">
-                <p class="hint">"Nothing leaves your browser, and only times and numbers are kept."</p>
+                {outcome_or_hint}
                 <label><input type="checkbox" prop:checked=import.keeps_scenario on:change=keep />"Keep my other settings"</label>
-                <button class="primary" disabled=move || !matches!(*import.phase.read(), Phase::Ready(_)) on:click=move |_| import.apply()>
+                <button class="primary" disabled=move || !can_apply() on:click=move |_| import.apply()>
                     "Apply"
                 </button>
             </div>

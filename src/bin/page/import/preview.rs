@@ -33,11 +33,16 @@ fn chart(preview: &Preview) -> Option<AnyView> {
     Some(chart.into_any())
 }
 
+/// A long key breaks between its words.
+fn breakable(key: &str) -> AnyView {
+    key.split_inclusive(['.', '_', '/', '-']).map(|word| view! { {word.to_owned()}<wbr /> }).collect_view().into_any()
+}
+
 fn config(file: &Listing) -> AnyView {
     let row = |Setting { key, value, status, note }: Setting| {
         view! {
             <tr class=status.name()>
-                <th scope="row">{key}</th>
+                <th scope="row">{breakable(&key)}</th>
                 <td>{value}<small>{note}</small></td>
                 <td>{status.name()}</td>
             </tr>

@@ -22,7 +22,7 @@ pub fn follow(state: State) {
             spawn_local(async move {
                 if let Some(trace) = store::get(&id).await.ok().and_then(|bytes| Trace::from_bytes(bytes).ok()) {
                     trace.load();
-                    state.document.notify();
+                    state.trace_loaded.notify();
                 }
             });
         }

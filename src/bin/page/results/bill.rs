@@ -1,14 +1,15 @@
 //! The bill tab: every line, with a rate that can be changed.
 
 use leptos::prelude::*;
-use serde_json::{Value, json};
 use tepid::pricing::{Bill, Line};
 use tepid::report::Report;
 use tepid::scenario::Scope;
 use tepid::units::Money;
+use tepid::workspace::Entry;
 
 use super::{for_each_option, left_out, name_of};
 use crate::chart::{Colour, Figure, FigureTools, Swatch, bill, key};
+use crate::form::TextField;
 use crate::state::State;
 use crate::widgets::{cells, table};
 
@@ -55,25 +56,25 @@ pub fn Bills(
 }
 
 fn statement(option: usize, report: &Report, can_add: bool) -> AnyView {
-    let other = |other: &tepid::report::NamedBill| {
-        view! { <h3>{format!("The same run under “{}”", other.name)}</h3>{lines(&other.name, &other.bill)} }
+    let other = |(index, other): (usize, &tepid::report::NamedBill)| {
+        view! { <h3>{format!("The same run under “{}”", other.name)}</h3>{lines(format!("bill-{option}-{index}"), &other.name, &other.bill)} }
     };
     view! {
         <h3><Swatch option />{report.name.clone()}<small>{report.instance_size.clone()}</small></h3>
-        {lines(&report.name, &report.bill)}
-        {report.other_bills.iter().map(other).collect_view()}
+        {lines(format!("bill-{option}"), &report.name, &report.bill)}
+        {report.other_bills.iter().enumerate().map(other).collect_view()}
         {left_out(format!("Left out: {}.", report.left_out), if can_add { &report.additions } else { &[] })}
     }
     .into_any()
 }
 
-fn lines(name: &str, bill: &Bill) -> AnyView {
+fn lines(table_id: String, name: &str, bill: &Bill) -> AnyView {
     let blank = || cells(vec![String::new(); 3]);
     let without_free_tier = (bill.without_free_tier != bill.shown_total()).then(|| {
         view! { <tr class="aside"><th scope="row">"Without the free tier"</th>{blank()}<td>{bill.without_free_tier.to_string()}</td></tr> }
     });
     let rows = view! {
-        {bill.lines.iter().zip(bill.shown_amounts()).map(line).collect_view()}
+        {bill.lines.iter().zip(bill.shown_amounts()).map(|it| line(&table_id, it)).collect_view()}
         <tr class="total"><th scope="row">{format!("Total, {}", bill.period())}</th>{blank()}<td>{bill.shown_total().to_string()}</td></tr>
         {without_free_tier}
     };
@@ -84,12 +85,16 @@ fn lines(name: &str, bill: &Bill) -> AnyView {
     )
 }
 
-fn line((line, amount): (&Line, Money)) -> AnyView {
-    let (state, path, rate) = (State::get(), format!("prices.{}", line.id), line.rate.exact());
-    let set_rate = move |event| {
-        let typed = event_target_value(&event);
-        let rate = if typed.trim().is_empty() { Value::Null } else { json!(typed.trim()) };
-        state.edit(|document| document.edit(Scope::Base, &path, rate));
+fn line(table_id: &str, (line, amount): (&Line, Money)) -> AnyView {
+    let (state, id, label, rate) = (State::get(), line.id.clone(), line.label.clone(), line.rate.exact());
+    // Later tiers keep their proportion to the first.
+    let (rate, message) = if line.tier > 1 {
+        (rate.into_any(), ().into_any())
+    } else {
+        let field = TextField::new(Scope::Base, format!("prices.{id}"), Entry::Value, move || rate.clone());
+        field.with_message(format!("Rate of {label}"), format!("{table_id}:{id}"), move |text| {
+            state.edit(|workspace| workspace.type_rate(&id, &label, text));
+        })
     };
     view! {
         <tr>
@@ -98,12 +103,7 @@ fn line((line, amount): (&Line, Money)) -> AnyView {
                 <small><a href=line.url.clone() target="_blank" rel="noreferrer">{line.provenance()}</a></small>
             </th>
             {cells(vec![line.shown_quantity(), line.shown_free()])}
-            <td>
-                // Later tiers keep their proportion to the first.
-                <input type="text" aria-label=format!("Rate of {}", line.label) disabled={line.tier > 1} style:--length=rate.len().to_string() prop:value=rate on:change=set_rate />
-                " "
-                {line.rate_unit()}
-            </td>
+            <td>{rate}" "{line.rate_unit()}{message}</td>
             <td>{amount.to_string()}</td>
         </tr>
     }

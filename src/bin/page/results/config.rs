@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use tepid::export::config::{Config, Snippet};
 use tepid::knob::Problem;
-use tepid::scenario::Scenario;
+use tepid::scenario::view::Input;
 use tepid::units::Time;
 
 use crate::browser::{after, copy};
@@ -14,19 +14,15 @@ use crate::widgets::{Entry, Select, sentence};
 pub fn ConfigToPaste() -> impl IntoView {
     let state = State::get();
     // A scenario that is being edited and has a problem keeps its last config.
-    let configs = Memo::new(move |last: Option<&Result<Vec<Config>, Problem>>| {
-        let document = state.document.read();
-        match Scenario::read(&document) {
-            Ok(scenario) => (0..scenario.options.len()).map(|index| Config::of(&document, index)).collect(),
-            Err(_) => last.cloned().unwrap_or(Ok(Vec::new())),
-        }
+    let configs = Memo::new(move |last: Option<&Result<Vec<Config>, Problem>>| match &*state.plan.read() {
+        Ok(plan) => (0..plan.fingerprints.len()).map(|index| Config::of(&plan.document, index)).collect(),
+        Err(_) => last.cloned().unwrap_or(Ok(Vec::new())),
     });
     let problem = move || configs.get().err().map(|it| view! { <p class="message">{sentence(&it.to_string())}</p> });
     let configs = Memo::new(move |_| configs.get().unwrap_or_default());
-    let picked = RwSignal::new(None::<String>);
     let shown = Memo::new(move |_| {
         let configs = configs.read();
-        let by_name = picked.get().and_then(|name| configs.iter().position(|config| config.option == name));
+        let by_name = configs.iter().position(|config| config.option == state.input(Input::ConfigOption));
         by_name
             .unwrap_or_else(|| state.with_results(|it| it.answer.verdict.closest).min(configs.len().saturating_sub(1)))
     });
@@ -49,7 +45,7 @@ pub fn ConfigToPaste() -> impl IntoView {
         <section class="card config">
             <div class="toolbar">
                 <h3>{move || config.get().map(|config| config.platform)}</h3>
-                <Select label="Option to set up" entries chosen on_pick=move |name| picked.set(Some(name)) />
+                <Select label="Option to set up" entries chosen on_pick=move |name| state.set_input(Input::ConfigOption, name) />
             </div>
             {problem}
             {move || config.get().map(body)}

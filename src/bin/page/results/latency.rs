@@ -45,17 +45,22 @@ pub fn Latency() -> impl IntoView {
 }
 
 fn figures(results: &Results) -> AnyView {
-    let row = |(option, report): (usize, &Report)| {
-        let latency = report.latency_ms;
-        let times = [latency.p50, latency.p95, latency.p99, latency.max, latency.mean]
-            .into_iter()
-            .chain(latency.causes.parts().into_iter().take(causes_in(results).len()));
-        view! { <tr><th scope="row"><Swatch option />{report.name.clone()}</th>{cells(times.map(spelled_ms).collect())}</tr> }
+    let of_each = |label: &str, headings: &[&str], times: &dyn Fn(&Report) -> Vec<f64>| {
+        let row = |(option, report): (usize, &Report)| {
+            let cells = cells(times(report).into_iter().map(spelled_ms).collect());
+            view! { <tr><th scope="row"><Swatch option />{report.name.clone()}</th>{cells}</tr> }
+        };
+        let rows = results.answer.options.iter().enumerate().map(row).collect_view().into_any();
+        table(label.into(), headings.iter().map(|heading| (*heading).into()).collect(), rows)
     };
-    let causes = ["=\u{a0}work", "+\u{a0}sharing", "+\u{a0}queue", "+\u{a0}start-up", "+\u{a0}backend"]
-        .into_iter()
-        .take(causes_in(results).len());
-    let headings = ["Served user requests", "Median", "95th", "99th", "Slowest", "Mean"].into_iter().chain(causes);
-    let rows = results.answer.options.iter().enumerate().map(row).collect_view().into_any();
-    table("Latency figures".into(), headings.map(String::from).collect(), rows)
+    let count = causes_in(results).len();
+    let percentiles =
+        of_each("Latency figures", &["Served user requests", "Median", "95th", "99th", "Slowest"], &|it| {
+            vec![it.latency_ms.p50, it.latency_ms.p95, it.latency_ms.p99, it.latency_ms.max]
+        });
+    let headings = ["The mean, and its parts", "Mean", "Work", "Sharing", "Queue", "Start-up", "Backend"];
+    let causes = of_each("The causes of latency", &headings[..count + 2], &|it| {
+        [it.latency_ms.mean].into_iter().chain(it.latency_ms.causes.parts().into_iter().take(count)).collect()
+    });
+    [percentiles, causes].into_any()
 }

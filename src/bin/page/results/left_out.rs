@@ -8,7 +8,7 @@ use crate::state::State;
 pub fn left_out(sentence: String, additions: &[Addition]) -> AnyView {
     let state = State::get();
     let button = |Addition { label, path, value, .. }: Addition| {
-        let add = move |_| state.edit(|document| document.include(&path, &value));
+        let add = move |_| state.edit(|workspace| workspace.change(|document| document.include(&path, &value)));
         view! { " "<button class="link" on:click=add>{format!("Add {label}")}</button> }
     };
     view! { <p class="hint left-out">{sentence}{additions.iter().cloned().map(button).collect_view()}</p> }.into_any()

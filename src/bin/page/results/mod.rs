@@ -21,7 +21,7 @@ pub use self::grade::grade;
 pub use self::latency::Latency;
 use self::left_out::LeftOut;
 pub use self::left_out::left_out;
-use self::notice::Notice;
+use self::notice::{Notice, Typos};
 pub use self::panels::Panels;
 pub use self::summary::options_table;
 use self::summary::{Comparison, Headline};
@@ -89,11 +89,12 @@ fn has_results() -> Memo<bool> {
 pub fn Answer(children: ChildrenFn) -> impl IntoView {
     let has_results = has_results();
     view! {
-        <main>
-            <Current>
-                <Headline />
-                <Show when=move || has_results.get()><Comparison /><LeftOut /><Story />{children()}</Show>
-            </Current>
-        </main>
+        <Typos />
+        <Current>
+            <Headline />
+            <Show when=move || has_results.get()>
+                <Comparison /><LeftOut /><div class="details"><Story />{children()}</div>
+            </Show>
+        </Current>
     }
 }

@@ -1,22 +1,14 @@
 //! Says why the results on screen are not those of the scenario: it is invalid, running, or waiting.
 
 use leptos::prelude::*;
-use tepid::knob::Problem;
-use tepid::scenario::{Document, Scope};
+use tepid::scenario::Scope;
 use tepid::sim::EVENTS_A_REQUEST;
 use tepid::units::significant;
+use tepid::workspace::Workspace;
 
 use crate::run::Runner;
 use crate::state::{Activity, Effort, State};
 use crate::widgets::sentence;
-
-/// Names the knob by its label where it has one.
-fn describe(problem: &Problem, document: &Document) -> String {
-    let scope = problem.option.as_ref().map_or(Scope::Base, |(index, _)| Scope::Option(*index));
-    let field = document.seen_by(scope).all_fields().into_iter().find(|field| field.path == problem.path);
-    let path = field.map_or(problem.path.clone(), |field| field.knob.label.into());
-    sentence(&Problem { path, ..problem.clone() }.to_string())
-}
 
 /// "2.6 billion requests, and may take 9 min"
 fn spelled(Effort { events, takes }: Effort) -> String {
@@ -30,7 +22,23 @@ fn spelled(Effort { events, takes }: Effort) -> String {
 #[component]
 pub fn Notice(is_late: Signal<bool>) -> impl IntoView {
     let (state, runner): (_, Runner) = (State::get(), expect_context());
-    let problem = Memo::new(move |_| state.problem().map(|problem| describe(&problem, &state.document.read())));
+    let problem = Memo::new(move |_| {
+        let (problem, document) = (state.problem()?, state.document.read());
+        let sets_it = |(index, _): &&(usize, String)| {
+            document.variant(Scope::Option(*index)).is_some_and(|it| it.covering(&problem.path).is_some())
+        };
+        let whose = problem.option.as_ref().filter(sets_it).map(|(_, name)| format!("option “{name}”: "));
+        // A rate has no field while there is no bill.
+        let rate = Some(problem.path.clone()).filter(|path| path.starts_with("prices.") && whose.is_none());
+        Some((sentence(&(whose.unwrap_or_default() + &document.explain(&problem))), rate))
+    });
+    let refusal = move |text: String, rate: Option<String>| {
+        let reset = |path: String| {
+            let reset = move |_| state.edit(|workspace| workspace.set(Scope::Base, &path, serde_json::Value::Null));
+            view! { <button on:click=reset>"Use the list price"</button> }
+        };
+        view! { <div class="notice error" role="alert"><span>{text}</span>{rate.map(reset)}</div> }.into_any()
+    };
     let activity = Memo::new(move |_| state.activity.get());
     let earlier = move || {
         if untrack(|| state.results.read().is_some() && !state.is_answered()) {
@@ -59,13 +67,30 @@ pub fn Notice(is_late: Signal<bool>) -> impl IntoView {
         .into_any()
     };
     move || match (problem.get(), activity.get()) {
-        (Some(problem), _) => view! { <div class="notice error" role="alert">{problem}{earlier()}</div> }.into_any(),
+        (Some((problem, rate)), _) => refusal(problem + earlier(), rate),
         (None, Activity::Done) => ().into_any(),
         (None, Activity::Running | Activity::Settling) if !is_late.get() => ().into_any(),
+        (None, Activity::Running | Activity::Settling) if state.is_exact.get() => running("Playing every request"),
         (None, Activity::Running) => running("Simulating"),
         (None, Activity::Settling) => running("Settling the figures"),
         (None, Activity::Asking(effort)) => offer("notice", format!("This is {}.", spelled(effort)), "Run it"),
         (None, Activity::Cancelled) => offer("notice", "The run was cancelled.".into(), "Run again"),
         (None, Activity::Failed(reason)) => offer("notice error", sentence(&reason), "Try again"),
+    }
+}
+
+/// Names the first field whose text was not understood, as it may be out of sight.
+#[component]
+pub fn Typos() -> impl IntoView {
+    let state = State::get();
+    let first = Memo::new(move |_| state.workspace.read().typos().next().cloned());
+    move || {
+        let typo = first.get()?;
+        Some(view! {
+            <div class="notice error" role="alert">
+                <span>{sentence(&format!("{}: {}", typo.label, typo.message))}" The results use the value that it had."</span>
+                <button on:click=move |_| state.edit(Workspace::discard_typos)>"Put that back"</button>
+            </div>
+        })
     }
 }

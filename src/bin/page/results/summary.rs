@@ -7,7 +7,7 @@ use tepid::study::{Answer, Finding, comparison};
 
 use super::{grade, has_results, headings};
 use crate::chart::Swatch;
-use crate::state::{Results, State, Tab};
+use crate::state::{Refusal, Results, State, Tab};
 use crate::widgets::{cells, sentence, table};
 
 /// Keeps each number on one line with its unit.
@@ -23,19 +23,17 @@ fn unbroken(text: &str) -> AnyView {
     runs.map(piece).collect_view().into_any()
 }
 
-/// An example's title and notes outlive edits that make them untrue, so the page says when there are any.
 #[component]
 fn ChangedExample() -> impl IntoView {
     let state = State::get();
     let original = Memo::new(move |_| {
-        let document = state.document.read();
-        let example = gallery::all().values().find(|it| it.get("notes") == document.get("notes"));
-        example.filter(|it| it.pinned() != document.pinned()).cloned()
+        let workspace = state.workspace.read();
+        workspace.example().filter(|example| !gallery::have_the_same_settings(example, workspace.document()))
     });
     view! {
         <span hidden=move || original.read().is_none()>
             " · changed · "
-            <button class="link" on:click=move |_| original.get_untracked().map_or((), |it| state.open(it))>"Back to the example"</button>
+            <button class="link" on:click=move |_| original.get_untracked().map_or((), |it| state.open(it.clone()))>"Back to the example"</button>
         </span>
     }
 }
@@ -46,13 +44,24 @@ pub fn Headline() -> impl IntoView {
     let text =
         move |read: fn(&Results) -> &String| Memo::new(move |_| state.with_results(|results| read(results).clone()));
     let (headline, detail) = (text(|it| &it.answer.verdict.headline), text(|it| &it.answer.verdict.detail));
-    let flip = move || state.flip.get().filter(|(document, _)| *document == *state.document.read());
+    let flip = move || {
+        state
+            .flip
+            .get()
+            .filter(|(document, _)| state.with_results(|it| gallery::without_words(&it.plan.document) == *document))
+    };
     let detail =
         Memo::new(move |_| flip().map_or_else(|| detail.get(), |(_, flip)| format!("{} {flip}", detail.get())));
     // Where there are several, each row of the table names its own.
     let kind = Memo::new(move |_| state.with_results(|it| Some(it.answer.platforms()).filter(|all| all.len() == 1)));
-    let separator = move || state.with_results(|it| if it.plan.title.is_empty() { "" } else { " · " });
-    let platform = move || kind.get().map(|kinds| view! { {separator}{kinds[0].label()}" "{grade(kinds[0])} });
+    let opening = Memo::new(move |_| {
+        state.with_results(|it| match it.plan.title.as_str() {
+            _ if it.plan.target.is_an_examples => "Example: ",
+            "" => "Your scenario",
+            _ => "",
+        })
+    });
+    let platform = move || kind.get().map(|kinds| view! { " · simulated on "{kinds[0].label()}" "{grade(kinds[0])} });
     let has_results = has_results();
     let none_meets = move || state.with_results(|results| results.answer.verdict.finding == Finding::NoneMeets);
     let is_provisional = Memo::new(move |_| state.with_results(|results| !results.is_settled));
@@ -62,7 +71,7 @@ pub fn Headline() -> impl IntoView {
         move || warnings.get().into_iter().map(|warning| view! { <p class="notice">{warning}</p> }).collect_view();
     view! {
         <div class="verdict">
-            <p class="subject"><span class="title">{text(|it| &it.plan.title)}</span><ChangedExample />{platform}
+            <p class="subject">{opening}<span class="title">{text(|it| &it.plan.title)}</span><ChangedExample />{platform}
                 <span class="badge provisional" hidden=move || !is_provisional.get()>"First figures, still settling"</span>
                 <span hidden=move || !state.is_exact.get()>
                     " · exact run · "
@@ -87,10 +96,11 @@ pub fn Headline() -> impl IntoView {
 pub fn options_table(
     label: &str,
     answer @ Answer { verdict, options: reports }: &Answer,
+    refusals: &[Refusal],
     actions: Option<(&str, &dyn Fn(usize) -> AnyView)>,
 ) -> AnyView {
     let (figures, has_several_platforms) = (comparison(reports), answer.platforms().len() > 1);
-    let headings = headings(&figures).into_iter().chain(actions.map(|(heading, _)| heading.into())).collect();
+    let headings: Vec<_> = headings(&figures).into_iter().chain(actions.map(|(heading, _)| heading.into())).collect();
     let row = |(option, (report, figures)): (usize, (&Report, Vec<String>))| {
         let wins = verdict.winner == Some(option);
         let miss = report.target.misses.first();
@@ -105,7 +115,7 @@ pub fn options_table(
                     " "
                     {report.platform_kind().filter(|_| has_several_platforms).map(grade)}
                     " "
-                    <small>{report.changes.clone()}</small>
+                    <small title=report.changes.clone()>{report.changes.clone()}</small>
                     // Among a scenario's own options, the verdict and the mark above tell why one lost.
                     {actions.and(verdict.reasons[option].clone()).map(|reason| view! { <small class="reason">{reason}</small> })}
                 </th>
@@ -113,13 +123,24 @@ pub fn options_table(
                 {actions.map(|(_, action)| view! { <td class="action">{action(option)}</td> })}
             </tr>
         }
+        .into_any()
     };
-    table(label.into(), headings, reports.iter().zip(figures.rows).enumerate().map(row).collect_view().into_any())
+    let mut rows: Vec<AnyView> = reports.iter().zip(figures.rows).enumerate().map(row).collect();
+    for Refusal { position, name, reason, .. } in refusals {
+        let row = view! {
+            <tr class="refused">
+                <th scope="row"><span class="option-name">{name.clone()}</span><span class="miss">"cannot run"</span></th>
+                <td colspan=headings.len() - 1>{sentence(reason)}</td>
+            </tr>
+        };
+        rows.insert(rows.len().min(*position), row.into_any());
+    }
+    table(label.into(), headings, rows.into_any())
 }
 
 #[component]
 pub fn Comparison() -> impl IntoView {
     let state = State::get();
-    let draw = |it: &Results| Some(options_table("The options side by side", &it.answer, None));
+    let draw = |it: &Results| Some(options_table("The options side by side", &it.answer, &it.plan.refusals, None));
     view! { <section class="card comparison options">{move || state.with_results(draw)}</section> }
 }

@@ -1,57 +1,48 @@
 //! The first tab: what the instances and the backends did, and the scenario's own story.
 
 use leptos::prelude::*;
+use tepid::scenario::view::Input;
 use tepid::study::beside_published;
 
 use super::{for_each_option, named_rows};
-use crate::chart::{TimeChart, Timeline, backend, fleet, key};
+use crate::chart::choice::{CHOICES, ChartChoice};
+use crate::chart::{Timeline, fleet};
 use crate::state::{Results, State};
 
 #[component]
 pub fn Why() -> impl IntoView {
     let state = State::get();
-    let has = move |option: usize, gauge: &str| {
-        state.with_results(|results| results.charts.get(option).is_some_and(|it| it.series.gauge(gauge).is_some()))
-    };
-    // Positions in `backend::CHARTS`. One kind of chart is shown at a time, so that the options stay side by side.
-    let backends = Memo::new(move |_| {
+    let has = move |option: usize, choice: &ChartChoice| state.with_results(|results| choice.is_in(results, option));
+    // Positions in `CHOICES`. One kind of chart is shown at a time, so that the options stay side by side.
+    let offered = Memo::new(move |_| {
         let options = 0..state.with_results(|results| results.charts.len());
-        let is_used = |kind: &usize| options.clone().any(|option| has(option, backend::CHARTS[*kind].gauge));
-        (0..backend::CHARTS.len()).filter(is_used).collect::<Vec<_>>()
+        (0..CHOICES.len()).filter(|kind| options.clone().any(|option| has(option, &CHOICES[*kind]))).collect::<Vec<_>>()
     });
-    // The inner None is the instances.
-    let picked = RwSignal::new(None::<Option<usize>>);
     let shown = Memo::new(move |_| {
-        let still_there = picked.get().filter(|picked| picked.is_none_or(|kind| backends.read().contains(&kind)));
-        still_there.unwrap_or(backends.read().first().copied())
+        let named = |name: String| offered.read().iter().copied().find(|kind| CHOICES[*kind].name == name);
+        let usual = || named(state.with_results(|results| results.plan.usual_view.1.clone()));
+        named(state.input(Input::Chart)).or_else(usual).or(offered.read().first().copied()).unwrap_or_default()
     });
-    let chip = move |kind: Option<usize>| {
-        view! {
-            <button aria-pressed=move || (shown.get() == kind).to_string() on:click=move |_| picked.set(Some(kind))>
-                {kind.map_or("Instances", |kind| backend::CHARTS[kind].name)}
-            </button>
-        }
+    let chip = move |kind: usize| {
+        let pick = move |_| state.set_input(Input::Chart, CHOICES[kind].name.into());
+        view! { <button aria-pressed=move || (shown.get() == kind).to_string() on:click=pick>{CHOICES[kind].label}</button> }
     };
-    let legend = move || {
-        shown.get().map_or_else(fleet::legend, |kind| {
-            backend::CHARTS[kind].legend.iter().map(|&(colour, label)| key(colour, "", label)).collect_view().into_any()
-        })
+    let chips = view! {
+        <div class="chips" role="group" aria-label=Input::Chart.label() hidden=move || offered.read().len() < 2>
+            {move || offered.get().into_iter().map(chip).collect_view()}
+        </div>
     };
     let of_option = move |option: usize| {
-        let is_there = Memo::new(move |_| shown.get().is_none_or(|kind| has(option, backend::CHARTS[kind].gauge)));
-        let chart =
-            move || -> &'static TimeChart { shown.get().map_or(&fleet::FLEET, |kind| &backend::CHARTS[kind].chart) };
-        let kinds = move || is_there.get().then(chart);
-        view! { <For each=kinds key=|chart| std::ptr::from_ref(*chart).addr() children=move |chart| chart.of_option(option) /> }
+        let kind = Memo::new(move |_| Some(shown.get()).filter(|kind| has(option, &CHOICES[*kind])));
+        view! { <For each=move || kind.get() key=|kind| *kind children=move |kind| CHOICES[kind].chart.of_option(option) /> }
             .into_any()
     };
+    // Workers take from a backlog as fast as they can, so each option has a rate of its own.
+    let shares_traffic = Memo::new(move |_| !state.with_results(Results::is_only_backlog));
     view! {
         <section class="card">
-            <div class="chips" role="group" aria-label="What to chart" hidden=move || backends.read().is_empty()>
-                {move || backends.get().into_iter().map(Some).chain([None]).map(chip).collect_view()}
-            </div>
-            <Timeline legend=legend.into_any()>
-                {fleet::TRAFFIC.of_option(0)}
+            <Timeline legend=(move || CHOICES[shown.get()].legend()).into_any() choices=chips.into_any() fits_the_window=true>
+                <Show when=move || shares_traffic.get()>{fleet::TRAFFIC.of_option(0)}</Show>
                 {for_each_option(of_option)}
             </Timeline>
         </section>
@@ -73,7 +64,7 @@ pub fn Story() -> impl IntoView {
     };
     let has_figures = move || figures.read().as_ref().is_some_and(|it| !it.rows.is_empty());
     view! {
-        <section class="story" class:card=has_figures hidden=move || notes.read().is_empty() && source.read().is_empty() && !has_figures()>
+        <section class="story" aria-label="About this scenario" hidden=move || notes.read().is_empty() && source.read().is_empty() && !has_figures()>
             <div>
                 <p class="notes">{notes}</p>
                 <p class="hint" hidden=move || source.read().is_empty()>"Source: "{source}</p>

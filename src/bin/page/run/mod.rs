@@ -13,7 +13,7 @@ use tepid::units::Time;
 
 pub use self::pool::Pool;
 use crate::browser::{after, now, set_body_attribute};
-use crate::state::{Activity, Effort, Plan, Results, State, Window};
+use crate::state::{Activity, Effort, Plan, Results, Source, State, Window};
 
 /// A run that has lasted this long gives way to a newer edit.
 const SHORT_RUN: Time = Time(150_000);
@@ -79,8 +79,9 @@ impl Runner {
     fn submit(self, may_be_long: bool) {
         let plan = self.state.plan.get().ok().filter(|_| self.state.broken_link.read().is_none());
         let Some(plan) = plan else { return self.stop(Activity::Done) };
-        let document = self.state.document.with(|document| document.as_value().to_string());
-        let (window, is_exact) = (self.state.zoom_within(plan.span), self.state.is_exact.get());
+        self.state.trace_loaded.track();
+        let document = plan.document.as_value().to_string();
+        let (window, is_exact) = (self.state.zoom_within(&plan), self.state.is_exact.get());
         let mut runs = self.runs.write_value();
         let was_waiting = runs.next.replace(Request { document, plan, window, is_exact, may_be_long }).is_some();
         let unanswered = runs.underway.as_ref().filter(|run| !run.has_shown_results);
@@ -88,7 +89,7 @@ impl Runner {
         drop(runs);
         self.state.activity.set(Activity::Running);
         let may_rebuild_form =
-            self.state.last_control.read_value().is_empty() && self.state.results.read_untracked().is_some();
+            *self.state.last_source.read_value() == Source::Button && self.state.results.read_untracked().is_some();
         match patience.filter(|(_, left)| *left > Time::ZERO) {
             // Opening a scenario rebuilds the form in this task, which busy workers would stretch.
             None if may_rebuild_form && pool::takes_every_core() => after(Time::ZERO, move || self.start_next()),
@@ -150,8 +151,11 @@ impl Runner {
             Ok(Reply::Progress { id, option, done }) if id == run.id => run.progress[option] = done,
             Ok(Reply::Figures { id, option, report }) if id == run.id => {
                 run.figures[option] = Some(*report);
-                let shown =
-                    self.state.results.get_untracked().filter(|_| !self.state.last_control.read_value().is_empty());
+                let shown = self
+                    .state
+                    .results
+                    .get_untracked()
+                    .filter(|_| *self.state.last_source.read_value() != Source::Button);
                 let Some(results) = shown.and_then(|shown| run.figures_to_show(&shown)) else { return };
                 drop(runs);
                 return self.state.results.set(Some(Arc::new(results)));
@@ -168,9 +172,14 @@ impl Runner {
                 drop(runs);
                 return if is_latest { self.stop(Activity::Asking(effort)) } else { self.start_next() };
             }
-            Ok(Reply::Failed { id, message }) if id == run.id => {
+            Ok(Reply::Failed { id, option, message }) if id == run.id => {
+                let all = &run.request.plan.fingerprints;
+                let failed = option.filter(|_| all.len() > 1).map(|option| all[option].clone());
                 drop(runs);
-                return self.stop(Activity::Failed(message));
+                let Some(fingerprint) = failed else { return self.stop(Activity::Failed(message)) };
+                self.state.failures.write().push((fingerprint, message));
+                self.stop(Activity::Running);
+                return untrack(|| self.submit(false));
             }
             Err(message) => {
                 drop(runs);

@@ -14,6 +14,18 @@ use crate::import::{Import, listed, traces};
 use crate::state::State;
 use crate::widgets::{Dialog, sentence};
 
+/// Where the text comes from.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Showing {
+    #[default]
+    Scenario,
+    Draft,
+    RefusedFile,
+}
+
+/// The scenario that a text holds, if any option of it can run, and its first problem.
+type Checked = (Option<Document>, Option<Problem>);
+
 #[derive(Clone, Copy)]
 pub struct Editor {
     state: State,
@@ -22,29 +34,46 @@ pub struct Editor {
     dialog: NodeRef<html::Dialog>,
     picker: NodeRef<Input>,
     text: RwSignal<String>,
-    /// What the text holds. None while that is being worked out.
-    checked: RwSignal<Option<Result<Document, Problem>>>,
-    /// The scenario that the text started from or was applied as. While it stands, the text and its comments are kept.
-    source: StoredValue<Option<Document>>,
+    showing: RwSignal<Showing>,
+    /// None while it is being worked out.
+    checked: RwSignal<Option<Checked>>,
+    /// Text that was typed and not applied, with the scenario that was on screen when it was begun.
+    draft: RwSignal<Option<(String, Document)>>,
 }
 
 impl Editor {
     pub fn new(state: State, notes: Notes) -> Self {
-        let (dialog, picker, text, checked, source) = Default::default();
-        Self { state, notes, errands: Errands::new(), dialog, picker, text, checked, source }
+        let (dialog, picker, text, showing, checked, draft) = Default::default();
+        Self { state, notes, errands: Errands::new(), dialog, picker, text, showing, checked, draft }
     }
 
+    /// Opens on the draft, if there is one.
     pub fn show(self) {
-        let document = self.state.document.get_untracked();
-        let edit = move |text| {
-            self.check(text, || ());
-            self.open();
-        };
-        if self.source.read_value().as_ref().is_some_and(|source| source.pinned() == document.pinned()) {
-            edit(self.text.get_untracked());
-        } else {
-            self.fetch_text(&Request::WriteYaml(document), &[], edit);
+        match self.draft.get_untracked() {
+            Some((text, _)) => self.put(Showing::Draft, text),
+            None => self.show_scenario(),
         }
+    }
+
+    fn show_scenario(self) {
+        let request = self.request_for(self.state.document.get_untracked());
+        self.fetch_text(&request, &[], move |text| self.put(Showing::Scenario, text));
+    }
+
+    fn request_for(self, document: Document) -> Request {
+        Request::WriteYaml(document, self.state.workspace.read_untracked().yaml.clone())
+    }
+
+    fn put(self, showing: Showing, text: String) {
+        self.showing.set(showing);
+        self.check(text, || ());
+        self.open();
+    }
+
+    fn type_in(self, text: String) {
+        let begun = self.draft.get_untracked().filter(|_| self.showing.get_untracked() == Showing::Draft);
+        self.draft.set(Some((text.clone(), begun.map_or_else(|| self.state.document.get_untracked(), |it| it.1))));
+        self.put(Showing::Draft, text);
     }
 
     pub fn pick_file(self) {
@@ -54,12 +83,13 @@ impl Editor {
     /// A valid file replaces the scenario. Any other opens in the editor, at its problem.
     fn open_file(self, file: File) {
         self.fetch_text(&Request::OpenYaml, &[file], move |text| {
+            self.showing.set(Showing::RefusedFile);
             self.check(text, move || if self.is_valid() { self.apply() } else { self.open() });
         });
     }
 
     pub fn save_scenario(self) {
-        self.fetch_text(&Request::WriteYaml(self.state.document.get_untracked()), &[], move |text| {
+        self.fetch_text(&self.request_for(self.state.document.read_untracked().pinned()), &[], move |text| {
             self.errands.stop();
             self.save(&text);
             traces::save(&self.state.document.read_untracked());
@@ -82,13 +112,12 @@ impl Editor {
     }
 
     fn check(self, text: String, then: impl Fn() + 'static) {
-        self.source.set_value(Some(self.state.document.get_untracked()));
         self.checked.set(None);
         self.text.set(text.clone());
         self.errands.ask(&Request::ReadYaml(text), &[], move |reply| {
             self.checked.set(Some(match reply {
-                Reply::Scenario(document) => Ok(document),
-                Reply::Failed(problem) => Err(problem),
+                Reply::Scenario(document, problem) => (Some(document), problem),
+                Reply::Failed(problem) => (None, Some(problem)),
                 _ => return,
             }));
             untrack(&then);
@@ -96,19 +125,21 @@ impl Editor {
     }
 
     fn is_valid(self) -> bool {
-        matches!(*self.checked.read(), Some(Ok(_)))
+        matches!(*self.checked.read(), Some((Some(_), _)))
     }
 
     fn apply(self) {
-        if let Some(Ok(document)) = self.checked.get_untracked() {
-            self.source.set_value(Some(document.clone()));
-            self.state.open(document);
+        if let Some((Some(document), _)) = self.checked.get_untracked() {
+            if self.showing.get_untracked() == Showing::Draft {
+                self.draft.set(None);
+            }
+            self.state.open_with(|workspace| workspace.apply_yaml(document, self.text.get_untracked()));
             self.close();
         }
     }
 
     fn open(self) {
-        self.dialog.get_untracked().map(|dialog| dialog.show_modal());
+        self.dialog.get_untracked().filter(|dialog| !dialog.open()).map(|dialog| dialog.show_modal());
     }
 
     fn close(self) {
@@ -133,7 +164,7 @@ pub fn EditorDialog(editor: Editor) -> impl IntoView {
     let import = Import::get();
     // The last problem stays while the next check runs, so that it does not flicker.
     let problem = Memo::new(move |shown: Option<&Option<Problem>>| match editor.checked.get() {
-        Some(checked) => checked.err(),
+        Some((_, problem)) => problem,
         None => shown.cloned().flatten(),
     });
     let line = Memo::new(move |_| problem.get()?.line);
@@ -146,6 +177,15 @@ pub fn EditorDialog(editor: Editor) -> impl IntoView {
     };
     let go_to_line =
         move |_| area.get_untracked().zip(line.get_untracked()).map_or((), |(it, line)| select_line(&it, line));
+    let is_on_scenario = move || editor.showing.get() == Showing::Scenario;
+    let standing = move || match (editor.showing.get(), &*editor.draft.read()) {
+        (Showing::Scenario, _) => "This is the scenario on screen. ",
+        (Showing::RefusedFile, _) => "This file was not opened, and your scenario is as it was. ",
+        (_, Some((_, begun))) if *begun != *editor.state.document.read() => {
+            "This text is not applied, and lacks what you have changed in the form since. "
+        }
+        _ => "This text is not applied yet. ",
+    };
     view! {
         <input node_ref=editor.picker type="file" aria-label="Scenario file" accept=".yaml,.yml,.json,.trace" multiple hidden
             on:change:target=move |event| {
@@ -159,12 +199,19 @@ pub fn EditorDialog(editor: Editor) -> impl IntoView {
                 picker.set_value("");
             } />
         <Dialog node=editor.dialog title="Scenario as YAML" class="editor" on_dismiss=move || editor.close()>
+            <p class="hint standing">
+                {standing}
+                <button class="link" hidden=move || is_on_scenario() && editor.draft.read().is_none()
+                    on:click=move |_| if untrack(is_on_scenario) { editor.show() } else { editor.show_scenario() }>
+                    {move || if is_on_scenario() { "Back to the text that is not applied" } else { "Show the scenario on screen" }}
+                </button>
+            </p>
             <div class="code">
                 <pre node_ref=gutter aria-hidden="true">{numbers}</pre>
                 <textarea node_ref=area aria-label="YAML" wrap="off" spellcheck="false" autocapitalize="off"
                     aria-invalid=move || problem.read().is_some().to_string()
                     prop:value=editor.text
-                    on:input:target=move |event| editor.check(event.target().value(), || ())
+                    on:input:target=move |event| editor.type_in(event.target().value())
                     on:scroll:target=move |event| gutter.get_untracked().map_or((), |it| it.set_scroll_top(event.target().scroll_top()))
                 />
             </div>

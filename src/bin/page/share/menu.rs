@@ -26,8 +26,9 @@ pub fn FileMenu(editor: Editor, notes: Notes) -> impl IntoView {
     let (state, address): (_, Address) = (State::get(), expect_context());
     let has_scenario = Signal::derive(move || state.broken_link.read().is_none());
     // Results for earlier settings must not leave with a link to the present ones, nor first figures at all.
-    let has_answer =
-        Signal::derive(move || has_scenario.get() && state.is_answered() && state.with_results(|it| it.is_settled));
+    let has_answer = Signal::derive(move || {
+        has_scenario.get() && !state.has_typo() && state.is_answered() && state.with_results(|it| it.is_settled)
+    });
     let copy_markdown = move || match link_to(state, &view_of(state)) {
         Ok(link) => {
             let text = state.with_results(|it| markdown::answer(&it.plan.title, &it.answer, &link));

@@ -2,6 +2,7 @@
 
 mod editor;
 mod embed_dialog;
+mod embed_preview;
 mod menu;
 mod note;
 
@@ -47,7 +48,7 @@ pub fn NewerEdition() -> impl IntoView {
         Some(view! {
             <div class="notice edition" role="status">
                 <span>{text}</span>
-                <button on:click=move |_| state.edit(|document| document.clone_from(&updated))>"Update to the latest"</button>
+                <button on:click=move |_| state.edit(|workspace| workspace.change(|document| document.clone_from(&updated)))>"Update to the latest"</button>
             </div>
         })
     }

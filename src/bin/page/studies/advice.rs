@@ -1,24 +1,22 @@
 //! Why is it so expensive?
 
 use leptos::prelude::*;
+use tepid::scenario::view::Input;
 use tepid::study::advice::{Advice, Tip, advise};
 
-use super::{Study, add_as_option, option_menu};
-use crate::state::State;
+use super::study::Setup;
+use super::{Study, add_as_option, chosen_option, option_menu};
+use crate::state::{State, Tab};
+
+static SETUP: Setup =
+    Setup { runs: |_| 8.0, inputs: &[Input::SavingsOption], ignores_options: false, starts_on: Some(Tab::Savings) };
 
 #[component]
 pub fn WhyExpensive() -> impl IntoView {
-    let (state, advice) = (State::get(), RwSignal::new(None::<Advice>));
-    let (menu, option) = option_menu("Look at");
-    let study = Study::new(Signal::stored(8.0), move |workers, document| async move {
-        let found = advise(&workers, &document, option.try_get_untracked().flatten().as_deref()).await?;
-        advice.try_set(Some(found));
-        Ok(())
-    })
-    .follow(move || {
-        option.track();
-        state.document.track();
-        true
+    let state = State::get();
+    let study = Study::kept(&SETUP, move |workers, document, _| {
+        let option = chosen_option(state, Input::SavingsOption);
+        async move { advise(&workers, &document, option.as_deref()).await }
     });
     let finding = |tip: Tip| {
         view! {
@@ -29,7 +27,7 @@ pub fn WhyExpensive() -> impl IntoView {
         }
     };
     let findings = move || {
-        advice.get().map(|Advice { option, findings, .. }| match findings.is_empty() {
+        study.result.get().map(|Advice { option, findings, .. }| match findings.is_empty() {
             true => {
                 view! { <p>{format!("None of the usual fixes makes “{option}” cheaper or faster.")}</p> }.into_any()
             }
@@ -38,8 +36,8 @@ pub fn WhyExpensive() -> impl IntoView {
     };
     view! {
         <section class="card study">
-            <div class="toolbar">{menu}{study.controls("Look for savings")}</div>
-            <div class:outdated=move || study.is_stale()>{findings}</div>
+            <div class="toolbar">{option_menu(Input::SavingsOption)}{study.controls("Look for savings")}</div>
+            {study.frame(findings)}
             <p class="hint">"Each saving is measured by simulating that one fix on the same traffic, so savings do not add up."</p>
         </section>
     }

@@ -1,24 +1,35 @@
 //! Explore a knob: every option along one, or the winner over two.
 
 use leptos::prelude::*;
-use tepid::study::sweep::{Bounds, Point, Stop, Sweep, apply, sweep, sweepable};
+use tepid::scenario::Variant;
+use tepid::scenario::view::Input;
+use tepid::study::sweep::{Bounds, Point, Stop, Sweep, apply, bound, sweep, sweepable};
 use tepid::units::{Money, spelled_ms};
 
-use super::{Stage, Study, option_count};
+use super::study::Setup;
+use super::{Study, option_count, text_field};
 use crate::chart::{Colour, Display, Figure, FigureTools, Swatch, key, map, sweep as chart};
 use crate::form::knob_entry;
-use crate::state::State;
+use crate::state::{State, Tab};
 use crate::widgets::{Entry, Select};
 
-/// A menu, and the path that is chosen in it: the first until the user picks another.
-fn knob_menu(label: &'static str, entries: Signal<Vec<Entry>>) -> (AnyView, Memo<String>) {
-    let picked = RwSignal::new(String::new());
-    let chosen = Memo::new(move |_| {
-        let entries = entries.read();
-        let entry = entries.iter().find(|entry| entry.value == *picked.read()).or(entries.first());
-        entry.map(|entry| entry.value.clone()).unwrap_or_default()
-    });
-    (view! { <Select label entries chosen on_pick=move |path| picked.set(path) /> }.into_any(), chosen)
+static SETUP: Setup = Setup {
+    runs: |state| option_count(state) * if state.input(Input::SecondKnob).is_empty() { 30.0 } else { 100.0 },
+    inputs: &[Input::Knob, Input::SecondKnob, Input::From, Input::To],
+    ignores_options: false,
+    starts_on: Some(Tab::Explore),
+};
+
+fn knobs(state: State) -> Vec<Entry> {
+    state.plan.with(|plan| plan.iter().flat_map(|plan| sweepable(&plan.document)).map(|it| knob_entry(&it)).collect())
+}
+
+/// The paths of the first knob, which is the scenario's first until one is picked, and of the second if there is one.
+fn paths(state: State, knobs: &[Entry]) -> Vec<String> {
+    let picked = |input| Some(state.input(input)).filter(|path| knobs.iter().any(|knob| knob.value == *path));
+    let first = picked(Input::Knob).or(knobs.first().map(|knob| knob.value.clone()));
+    let second = picked(Input::SecondKnob).filter(|second| Some(second) != first.as_ref());
+    first.into_iter().chain(second).collect()
 }
 
 fn describe(sweep: &Sweep, point: &Point) -> String {
@@ -32,42 +43,29 @@ fn describe(sweep: &Sweep, point: &Point) -> String {
 
 #[component]
 pub fn Explore() -> impl IntoView {
-    let (state, result) = (State::get(), RwSignal::new(None::<Sweep>));
-    let knobs = Memo::new(move |_| sweepable(&state.document.read()).iter().map(knob_entry).collect::<Vec<_>>());
-    let (first_menu, first) = knob_menu("Knob", knobs.into());
-    let others = move || {
-        let others = knobs.get().into_iter().filter(|entry| entry.value != *first.read());
-        [Entry::new("", "and no second knob")].into_iter().chain(others).collect()
-    };
-    let (second_menu, second) = knob_menu("Second knob", Signal::derive(others));
-    let paths =
-        Memo::new(move |_| [first.get(), second.get()].into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>());
-    let [from, to] = [(); 2].map(|()| RwSignal::new(String::new()));
-    // Ends that were typed for one knob mean nothing for another.
-    Effect::watch(move || first.get(), move |_, _, _| [from, to].iter().for_each(|end| end.set(String::new())), false);
-    let given = |end: RwSignal<String>| Some(end.get()).filter(|text| !text.trim().is_empty());
-    let bounds = Memo::new(move |_| Bounds { from: given(from), to: given(to) });
-    let end_field = |label: &'static str, text: RwSignal<String>, example: &'static str| {
-        view! { <label>{label}" "<input type="text" placeholder=example prop:value=text on:change=move |event| text.set(event_target_value(&event)) /></label> }
-    };
-    let runs = Signal::derive(move || option_count(state) * if paths.read().len() == 1 { 30.0 } else { 100.0 });
-    let study = Study::new(runs, move |workers, document| {
-        let (paths, bounds) = (paths.get_untracked(), bounds.get_untracked());
-        async move {
-            // Points of a first sweep are shown as they come; one that only refreshes the picture replaces it whole.
-            let is_new = result
-                .with_untracked(|old| old.as_ref().is_none_or(|old| !old.axes.iter().map(|it| &it.path).eq(&paths)));
-            let show = |so_far: &Sweep| drop(is_new.then(|| result.try_set(Some(so_far.clone()))));
-            result.try_set(Some(sweep(&workers, &document, &paths, &bounds, show).await?));
-            Ok(())
-        }
-    })
-    .follow(move || {
-        paths.track();
-        bounds.track();
-        state.document.track();
-        true
+    let state = State::get();
+    let study = Study::<Sweep>::kept(&SETUP, move |workers, document, show| {
+        let given = |end: Input| Some(state.input(end)).filter(|text| !text.is_empty());
+        let (paths, bounds) = (paths(state, &knobs(state)), Bounds { from: given(Input::From), to: given(Input::To) });
+        async move { sweep(&workers, &document, &paths, &bounds, &*show).await }
     });
+    let (result, knobs) = (study.result, Memo::new(move |_| knobs(state)));
+    let paths = Memo::new(move |_| paths(state, &knobs.read()));
+    let [first, second] =
+        [0, 1].map(|index| Signal::derive(move || paths.read().get(index).cloned().unwrap_or_default()));
+    let others = Signal::derive(move || {
+        let others = knobs.get().into_iter().filter(|entry| entry.value != *first.read());
+        [Entry::new("", "and no second knob")].into_iter().chain(others).collect::<Vec<_>>()
+    });
+    let pick_first = move |path| {
+        state.set_input(Input::Knob, path);
+        // Ends that were typed for one knob mean nothing for another.
+        [Input::From, Input::To].into_iter().for_each(|end| state.set_input(end, String::new()));
+    };
+    let end_field = move |end: Input, example: &'static str| {
+        let respell = move |text: &str| Some(bound(&state.document.read(), &first.read(), text).ok()?.label);
+        text_field(end, example, respell, move || study.start())
+    };
     let axes = Memo::new(move |_| result.read().as_ref().map_or(0, |sweep| sweep.axes.len()));
     let legend = move || {
         let names = result.with(|sweep| sweep.as_ref().map(|it| it.options.clone()).unwrap_or_default());
@@ -76,13 +74,19 @@ pub fn Explore() -> impl IntoView {
     };
     let sentences = move || {
         let sweep = result.read();
-        let sweep = sweep.as_ref().filter(|_| *study.stage.read() != Stage::Running)?;
+        let sweep = sweep.as_ref().filter(|_| !study.is_running())?;
         Some(sweep.sentences.iter().map(|sentence| view! { <li>{sentence.clone()}</li> }).collect_view())
     };
     view! {
         <section class="card study">
-            <div class="toolbar fields">{first_menu}{end_field("From", from, "lowest")}{end_field("To", to, "highest")}{second_menu}{study.controls("Explore")}</div>
-            <div class:outdated=move || study.is_stale() hidden=move || axes.get() == 0>
+            <div class="toolbar fields">
+                <Select label=Input::Knob.label() entries=knobs chosen=first on_pick=pick_first />
+                {end_field(Input::From, "lowest")}
+                {end_field(Input::To, "highest")}
+                <Select label=Input::SecondKnob.label() entries=others chosen=second on_pick=move |path| state.set_input(Input::SecondKnob, path) />
+                {study.controls("Explore")}
+            </div>
+            {study.frame(view! { <div hidden=move || axes.get() == 0>
                 <div class="toolbar"><FigureTools legend=legend.into_any() /></div>
                 {move || if axes.get() == 2 { winners(result) } else { line(result) }}
                 <ul class="break-evens">{sentences}</ul>
@@ -93,7 +97,7 @@ pub fn Explore() -> impl IntoView {
                         "The strip shows which option wins, and dashed lines where that changes. A pale dot misses the target. Click a value to use it."
                     }}
                 </p>
-            </div>
+            </div> })}
         </section>
     }
 }
@@ -103,8 +107,15 @@ fn point_button(sweep: &Sweep, point: Option<&Point>) -> AnyView {
     let Some(point) = point else { return view! { <span /> }.into_any() };
     let (state, text) = (State::get(), describe(sweep, point));
     let moves: Vec<(String, Stop)> = sweep.axes.iter().map(|axis| axis.path.clone()).zip(point.at.clone()).collect();
-    let on_click =
-        move |_| state.edit(|document| moves.iter().for_each(|(path, stop)| apply(document, path, &stop.value)));
+    let on_click = move |_| {
+        let moves: Vec<_> = moves.iter().map(|(path, stop)| (path.as_str(), stop.value.as_str())).collect();
+        state.edit(|workspace| {
+            let mut copy = None;
+            workspace.change(|document| copy = apply(document, &moves));
+            let is_new = |copy: &Variant| state.options.read_untracked().iter().all(|it| it.set != copy.set);
+            copy.filter(is_new).into_iter().for_each(|copy| workspace.add_option(copy));
+        });
+    };
     let is_current = sweep.axes.iter().zip(&point.at).all(|(axis, stop)| axis.nearest_to_current() == Some(stop));
     view! {
         <button

@@ -38,7 +38,7 @@ impl Batch {
     fn receive(&mut self, reply: Result<Reply, String>) {
         let (worker, tried) = match reply {
             Ok(Reply::Tried { id, report }) => (id, Ok(*report)),
-            Ok(Reply::Failed { id, message }) => (id, Err(message)),
+            Ok(Reply::Failed { id, message, .. }) => (id, Err(message)),
             Ok(_) => return,
             Err(reason) => return self.end(reason),
         };

@@ -3,28 +3,34 @@
 use leptos::prelude::*;
 use tepid::knob::Problem;
 use tepid::scenario::Scope;
+use tepid::scenario::view::Input;
 use tepid::study::calibration::{Calibration, Observed, calibrate};
 use tepid::study::sureness::{Sensitivity, Sureness, sureness};
-use tepid::units::{Money, Quantity, Share};
+use tepid::units::{Money, Quantity, Share, Unit};
 
-use super::{Study, option_count, option_menu};
+use super::study::Setup;
+use super::{Study, chosen_option, option_count, option_menu, parsed, text_field};
 use crate::results::named_rows;
-use crate::state::State;
+use crate::state::{State, Tab};
+
+static SURENESS: Setup =
+    Setup { runs: |state| 30.0 * option_count(state), inputs: &[], ignores_options: false, starts_on: Some(Tab::Sure) };
+
+static MATCHING: Setup = Setup {
+    runs: |_| 100.0,
+    inputs: &[Input::MatchedOption, Input::Hours, Input::Cost, Input::ColdShare],
+    ignores_options: false,
+    starts_on: None,
+};
 
 #[component]
 pub fn HowSure() -> impl IntoView {
-    let (state, result) = (State::get(), RwSignal::new(None::<Sureness>));
-    let study = Study::new(Signal::derive(move || 30.0 * option_count(state)), move |workers, document| async move {
-        let show = |so_far: &Sureness| drop(result.try_set(Some(so_far.clone())));
-        let sure = sureness(&workers, &document, show).await?;
-        show(&sure);
+    let state = State::get();
+    let study = Study::<Sureness>::kept(&SURENESS, move |workers, document, show| async move {
+        let sure = sureness(&workers, &document, &*show).await?;
         let flip = sure.assumptions.iter().find_map(|it| it.flips.first().cloned());
-        state.flip.try_set(flip.map(|flip| (document, flip)));
-        Ok(())
-    })
-    .follow(move || {
-        state.document.track();
-        true
+        state.flip.set(flip.map(|flip| (document, flip)));
+        Ok(sure)
     });
     let assumption = |it: &Sensitivity| {
         let outcome =
@@ -37,7 +43,7 @@ pub fn HowSure() -> impl IntoView {
         }
     };
     let shown = move || {
-        result.with(|sure| {
+        study.result.with(|sure| {
             sure.as_ref().map(|sure| {
                 view! {
                     <p><strong>{sure.answer.verdict.headline.clone()}</strong></p>
@@ -50,61 +56,56 @@ pub fn HowSure() -> impl IntoView {
     view! {
         <section class="card study">
             <div class="toolbar"><h3>"The margins, and other values of what is assumed"</h3>{study.controls("Check")}</div>
-            <div class:outdated=move || study.is_stale()>{shown}</div>
+            {study.frame(shown)}
         </section>
         <MatchMyBill />
     }
 }
 
-fn optional<T>(text: RwSignal<String>, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>, Problem> {
-    let text = text.try_get_untracked().filter(|text| !text.trim().is_empty());
-    text.map(|text| parse(&text)).transpose().map_err(|message| Problem::new("", message))
+/// A bare number is a percentage.
+fn cold_share(text: &str) -> Result<Share, String> {
+    Share::parse_part(&Unit::Share.completed(text, "1%"))
+}
+
+fn observed(state: State) -> Result<Observed, Problem> {
+    Ok(Observed {
+        instance_hours_a_day: parsed(state, Input::Hours, f64::parse)?,
+        cost: parsed(state, Input::Cost, Money::parse)?,
+        cold_share: parsed(state, Input::ColdShare, cold_share)?,
+    })
 }
 
 #[component]
 fn MatchMyBill() -> impl IntoView {
-    let (state, result) = (State::get(), RwSignal::new(None::<Calibration>));
-    let (menu, option) = option_menu("It was running");
-    let [hours, cost, cold] = [(); 3].map(|()| RwSignal::new(String::new()));
-    let study = Study::new(Signal::stored(100.0), move |workers, document| async move {
-        let observed = Observed {
-            instance_hours_a_day: optional(hours, f64::parse)?,
-            cost: optional(cost, Money::parse)?,
-            cold_share: optional(cold, Share::parse)?,
-        };
-        let fit = calibrate(&workers, &document, option.try_get_untracked().flatten().as_deref(), observed).await?;
-        result.try_set(Some(fit));
-        Ok(())
-    })
-    .follow(move || {
-        [hours, cost, cold].iter().for_each(Track::track);
-        option.track();
-        state.document.track();
-        false
+    let state = State::get();
+    let study = Study::<Calibration>::kept(&MATCHING, move |workers, document, _| {
+        let (option, observed) = (chosen_option(state, Input::MatchedOption), observed(state));
+        async move { calibrate(&workers, &document, option.as_deref(), observed?).await }
     });
-    let field = |label: &'static str, example: &'static str, text: RwSignal<String>| {
-        view! { <label>{label}" "<input type="text" placeholder=example on:input=move |event| text.set(event_target_value(&event)) /></label> }
+    let field = move |input: Input, example: &'static str, respell: fn(&str) -> Result<String, String>| {
+        text_field(input, example, move |text| respell(text).ok(), move || study.start())
     };
     let shown = move || {
-        let fit = result.get()?;
+        let fit = study.result.get()?;
         let (table, can_apply) =
             (named_rows("Observed beside simulated", fit.table()), fit.fits && !fit.fitted.is_empty());
         let apply = move |_| {
-            state.edit(|document| {
-                let position = document.variants().unwrap_or_default().iter().position(|it| it.name == fit.option);
+            state.edit(|workspace| {
+                let position = state.options.read_untracked().iter().position(|it| it.name == fit.option);
                 for fitted in &fit.fitted {
                     // A fact about the platform holds for every option on it, unless this one is on another.
-                    let own = position
-                        .map(Scope::Option)
-                        .filter(|scope| document.variant(*scope).is_some_and(|it| it.covering(&fitted.path).is_some()));
-                    document.edit(own.unwrap_or(Scope::Base), &fitted.path, fitted.value.clone());
+                    let sets_it = |scope: &Scope| {
+                        workspace.document().variant(*scope).is_some_and(|it| it.covering(&fitted.path).is_some())
+                    };
+                    let own = position.map(Scope::Option).filter(sets_it);
+                    workspace.set(own.unwrap_or(Scope::Base), &fitted.path, fitted.value.clone());
                 }
             });
         };
         Some(view! {
             <p role="status"><strong>{fit.headline}</strong></p>
             {table}
-            <button hidden=!can_apply disabled=move || study.is_stale() on:click=apply>"Use the fitted values"</button>
+            <button hidden=!can_apply on:click=apply>"Use the fitted values"</button>
         })
     };
     view! {
@@ -112,13 +113,13 @@ fn MatchMyBill() -> impl IntoView {
             <h3>"Match my bill"</h3>
             <p class="hint">"Enter any of what you really saw. Tepid shows the difference, and fits what is assumed to it."</p>
             <div class="toolbar fields">
-                {menu}
-                {field("Instance-hours a day", "30", hours)}
-                {field("Cost a month", "$12", cost)}
-                {field("Cold requests", "2%", cold)}
+                {option_menu(Input::MatchedOption)}
+                {field(Input::Hours, "30", |text| f64::parse(text).map(f64::spelled))}
+                {field(Input::Cost, "$12", |text| Money::parse(text).map(Money::exact))}
+                {field(Input::ColdShare, "2%", |text| cold_share(text).map(Share::spelled))}
                 {study.controls("Match")}
             </div>
-            <div class:outdated=move || study.is_stale()>{shown}</div>
+            {study.frame(shown)}
         </section>
     }
 }

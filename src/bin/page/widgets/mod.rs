@@ -1,10 +1,12 @@
 //! Pieces of interface that know nothing of scenarios.
 
 mod dialog;
+mod remove;
 mod select;
 mod table;
 
 pub use dialog::Dialog;
+pub use remove::remove_button;
 pub use select::{Entry, Select};
 pub use table::{Rows, cells, table, text_table};
 

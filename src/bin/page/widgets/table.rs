@@ -11,8 +11,8 @@ const MOST_BESIDE_A_NAME: usize = 2;
 pub fn table(label: String, headings: Vec<String>, rows: AnyView) -> AnyView {
     let figures = headings.len().saturating_sub(1);
     view! {
-        <div class="scroller" tabindex="0" role="group" aria-label=label>
-            <table class:stacks={figures > MOST_BESIDE_A_NAME} style:--figures=figures.to_string()>
+        <div class="scroller" tabindex="0" role="group" aria-label=label style:--figures=figures.to_string()>
+            <table class:stacks={figures > MOST_BESIDE_A_NAME}>
                 <thead><tr>{headings.into_iter().map(|heading| view! { <th scope="col">{heading}</th> }).collect_view()}</tr></thead>
                 <tbody>{rows}</tbody>
             </table>

@@ -79,6 +79,11 @@ impl Job {
         Runner::new(&options[option], target, order.precision, order.trial.unwrap_or_default().1)
     }
 
+    /// The one that is being worked on.
+    pub fn option(&self) -> Option<usize> {
+        self.task.as_ref().map(|task| task.option)
+    }
+
     /// The pass that is next, if no task is under way and the page has had results to draw from the one before.
     pub fn next_pass(&self) -> Option<Pass> {
         if self.task.is_some() || self.order.trial.is_some() {

@@ -56,7 +56,7 @@ impl Worker {
         let id = order.id;
         match Job::new(order, &mut self.held) {
             Ok(job) => self.job = Some(job),
-            Err(problem) => send(&Reply::Failed { id, message: problem.to_string() })?,
+            Err(problem) => send(&Reply::Failed { id, option: None, message: problem.to_string() })?,
         }
         self.work()
     }
@@ -90,8 +90,8 @@ impl Worker {
                 Ok(Step::TooLong { events }) => send(&Reply::TooLong { id, events })?,
                 Ok(Step::Idle) => self.job = None,
                 Err(problem) => {
-                    self.job = None;
-                    send(&Reply::Failed { id, message: problem.message })?;
+                    let option = self.job.take().and_then(|job| job.option());
+                    send(&Reply::Failed { id, option, message: problem.message })?;
                 }
             }
         }
