@@ -14,10 +14,15 @@ use crate::traffic::ShapeKind;
 const OPENING: &str = "resident-or-cron";
 
 /// The view of those examples whose point does not show in the instances over the whole span.
-const VIEWS: [(&str, &str); 3] = [
-    ("streaming-pipeline", "&chart=lag"),
-    ("nightly-batch", "&zoom=10500000-12900000ms"),
+const VIEWS: [(&str, &str); 8] = [
     ("launch-spike", "&zoom=110000-210000ms"),
+    ("nightly-batch", "&zoom=10500000-12900000ms"),
+    ("office-hours-api", "&zoom=0-604800000ms"),
+    ("side-project", "&zoom=0-86400000ms"),
+    ("streaming-pipeline", "&chart=lag"),
+    ("syyncc", "&zoom=0-3600000ms"),
+    ("thinkthanks", "&zoom=0-86400000ms"),
+    ("thinkthanks-churn", "&zoom=0-14400000ms"),
 ];
 
 /// The keys of a story.

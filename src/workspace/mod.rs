@@ -33,7 +33,8 @@ pub struct Workspace {
     opened: Document,
     typos: Vec<(Slot, Typo)>,
     set_aside: Vec<(Slot, Value)>,
-    /// The paths that say how the app's times were measured, where an edit wrote them and not the user.
+    /// The paths that say how the app's times were measured, where an edit wrote them and not the user. One of a
+    /// platform's own may be set aside with that platform.
     implied: Vec<String>,
     /// The text that the scenario was last applied from, for its comments.
     pub yaml: Option<String>,

@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use super::measured::MEASURED_ON;
 use super::{Slot, Workspace, own_value, quoted};
 use crate::platform::PlatformKind;
 use crate::scenario::{Document, Field, MAX_OPTIONS, Scope, Variant, inside};
@@ -95,26 +94,14 @@ impl Workspace {
 
     fn move_base(&mut self, [old, new]: [PlatformKind; 2], left: Slot, earlier: Option<Value>) {
         let before = self.document.clone();
-        let is_measured_here = before.get(MEASURED_ON).is_none();
         let settings = own_value(&before, Scope::Base, PLATFORM);
-        let own_implied: Vec<String> = self.implied.extract_if(.., |path| path != MEASURED_ON).collect();
-        self.put_aside(left, json!({PLATFORM: settings, "here": is_measured_here, "implied": own_implied}));
-        let mut sized = before.clone();
-        let slot = self.slot(Scope::Base, PLATFORM, SIZED);
+        self.put_aside(left, settings.clone());
+        let (slot, mut sized) = (self.slot(Scope::Base, PLATFORM, SIZED), before.clone());
         let chosen = self.take_back(&slot).unwrap_or(settings);
         sized.write(Scope::Base, PLATFORM, chosen.clone());
         self.put_aside(slot, chosen);
-
-        let earlier = earlier.unwrap_or_else(|| json!({PLATFORM: sized.nearest_settings(new)}));
-        self.document.edit_alone(Scope::Base, PLATFORM, earlier[PLATFORM].clone());
-        let was_implied = is_measured_here || self.implied.iter().any(|path| path == MEASURED_ON);
-        self.implied =
-            earlier["implied"].as_array().into_iter().flatten().filter_map(Value::as_str).map(String::from).collect();
-        if was_implied && earlier["here"] == true {
-            self.document.write(Scope::Base, MEASURED_ON, Value::Null);
-        } else if was_implied {
-            self.implied.push(MEASURED_ON.into());
-        }
+        self.document.edit_alone(Scope::Base, PLATFORM, earlier.unwrap_or_else(|| sized.nearest_settings(new)));
+        self.exchange_measurements(old, new, &before);
         self.exchange_options(old, new, &before);
     }
 
@@ -130,16 +117,18 @@ impl Workspace {
         self.notice.extend(quoted(gone).map(|names| format!("So is what this platform lacks: {names}.")));
     }
 
+    /// Platforms with residents and those without each keep their own count.
     fn exchange_resident(&mut self, scope: Scope, kinds: [PlatformKind; 2], before: &Document) {
-        let slot = self.slot(scope, RESIDENT, "");
-        match kinds.map(|kind| kind.about().resident.is_some()) {
-            [true, false] if before.seen_by(scope).get(RESIDENT).is_some() => {
-                self.put_aside(slot, own_value(before, scope, RESIDENT));
-                self.document.write(scope, RESIDENT, if scope == Scope::Base { Value::Null } else { json!(0) });
-            }
-            [false, true] => self.take_back(&slot).map_or((), |value| self.document.write(scope, RESIDENT, value)),
-            _ => {}
+        let [had, has] = kinds.map(|kind| kind.about().resident.is_some());
+        if had == has {
+            return;
         }
+        let (slot, own) = (self.slot(scope, RESIDENT, ""), own_value(before, scope, RESIDENT));
+        let none = if scope == Scope::Base { Value::Null } else { json!(0) };
+        let first_count = if !has && before.seen_by(scope).get(RESIDENT).is_some() { none } else { own.clone() };
+        let count = self.take_back(&slot).unwrap_or(first_count);
+        self.put_aside(slot, own);
+        self.document.write(scope, RESIDENT, count);
     }
 
     /// Makes the user's change of the options in the other platforms' lists too.

@@ -15,6 +15,64 @@ test("charts share a cursor, and dragging zooms down to one lane an instance", a
   expect(await playground.pictures()).toEqual(before);
 });
 
+test("however often a cold start is looked for, the whole boot stays in view", async ({ playground, page }) => {
+  await playground.openExample("side-project");
+  await playground.click("Table");
+  for (let press = 0; press < 5; press++) await playground.click("Find a cold start");
+  const [from, to] = page
+    .url()
+    .match(/zoom=(\d+)-(\d+)ms/)
+    .slice(1)
+    .map(Number);
+  const table = page.locator("figure", { hasText: "Do nothing" });
+  const column = (await table.locator("thead th").allTextContents()).indexOf("Starting") + 1;
+  const starting = (await table.locator(`tbody tr > :nth-child(${column})`).allTextContents()).map(Number);
+  // The boot takes 6 s.
+  expect(to - from).toBeGreaterThan(6000);
+  expect(to - from).toBeLessThan(30_000);
+  expect([starting[0], Math.max(...starting), starting.at(-1)]).toEqual([0, 1, 0]);
+});
+
+for (const width of [1440, 375]) {
+  test(`a saved picture is the same wherever the page is scrolled to, at ${width} px`, async ({ playground, page }) => {
+    await page.setViewportSize({ width, height: 600 });
+    await playground.openExample("syyncc");
+    const save = page.getByRole("button", { name: "Save as PNG" });
+    const pictures = [];
+    for (const block of ["end", "start"]) {
+      await page.locator(".plots").evaluate((plots, block) => plots.scrollIntoView({ block }), block);
+      await page.evaluate((by) => scrollBy(0, by), block === "end" ? 200 : -300);
+      pictures.push((await playground.saved(() => save.dispatchEvent("click"))).bytes);
+    }
+    expect(pictures[1].equals(pictures[0])).toBe(true);
+  });
+}
+
+test("on a phone a readout leaves its chart clear, and a zoomed axis has two labels or more", async ({
+  playground,
+  page,
+}) => {
+  await page.setViewportSize({ width: 340, height: 700 });
+  await page.addInitScript(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+      if (this.canvas.ariaLabel === "Time axis") window.labels.add(text);
+      fillText.call(this, text, ...rest);
+    };
+    window.labels = new Set();
+  });
+  await playground.open();
+  for (let press = 0; press < 7; press++) {
+    await page.evaluate(() => window.labels.clear());
+    await playground.click("Zoom in");
+    expect(await page.evaluate(() => window.labels.size), `press ${press}`).toBeGreaterThan(1);
+  }
+  const figure = page.locator("figure").nth(1);
+  await figure.locator("canvas").hover();
+  const [readout, chart] = await Promise.all([".readout", "canvas"].map((it) => figure.locator(it).boundingBox()));
+  expect(readout.y + readout.height).toBeLessThanOrEqual(chart.y + 1);
+});
+
 test.describe("on a dense screen", () => {
   test.use({ deviceScaleFactor: 2 });
 

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { test as base, expect, tepid } from "./fixtures.js";
 import { serve, serveSite } from "./site.js";
@@ -62,6 +62,56 @@ test("the dialog previews the author's choices, and its code gives them on anoth
   expect(element).toContain("<tepid-playground");
   await expectChoices(await visit(code));
   await expectChoices(await visit(element));
+});
+
+test("the code has the preview's sliders, and a height that holds it wide and on a phone", async ({
+  playground,
+  page,
+  visit,
+}) => {
+  await playground.open();
+  await playground.click("Embed");
+  await page.getByLabel("The bill", { exact: true }).check();
+  await type(page.frameLocator(".preview iframe"), "app.startup", "9s");
+  const embed = await visit(await playground.copied(() => playground.click("Copy the code")));
+  await done(embed);
+  await expect(embed.locator('[id="app.startup"]')).toHaveValue("9 s");
+  for (const width of [680, 320]) {
+    await page.setViewportSize({ width, height: 700 });
+    const spare = () => embed.locator(".embedded").evaluate((it) => innerHeight - it.offsetHeight);
+    await expect.poll(spare, `${width} px`).toBeGreaterThanOrEqual(0);
+    expect(await spare()).toBeLessThan(200);
+  }
+});
+
+test("every example's first sliders matter and end where it runs, and its table fits a post's column", async ({
+  playground,
+  page,
+}) => {
+  test.setTimeout(240_000);
+  for (const file of readdirSync("www/scenarios")) {
+    await playground.openExample(file.replace(".yaml", ""));
+    await playground.click("Embed");
+    const embed = page.frameLocator(".preview iframe");
+    await done(embed);
+    expect(await embed.locator(".scroller").evaluate((it) => it.scrollWidth - it.clientWidth), file).toBe(0);
+    await expect(embed.getByRole("slider"), file).toHaveCount(2);
+    for (const slider of await embed.getByRole("slider").all()) {
+      await slider.press("End");
+      expect(await embed.locator(".message:not(:empty)").allTextContents(), file).toEqual([]);
+      await embed.getByRole("button", { name: "Reset" }).click();
+    }
+  }
+  await playground.openExample("crawler");
+  await playground.click("Embed");
+  await expect(page.frameLocator(".preview iframe").locator("label")).toHaveText(["Items", "Typical request"]);
+});
+
+test("a frame that is too short for a phone still shows the winner", async ({ site, page, visit }) => {
+  await page.setViewportSize({ width: 320, height: 700 });
+  const embed = await visit(frame(`${site.url}#resident-or-cron&embed&knob=app.startup&knob=traffic.users.rate`));
+  await done(embed);
+  await expect(embed.locator(".winner .option-name")).toBeInViewport();
 });
 
 test("a reader's changes go with “Open in Tepid”, and leave no history or storage", async ({

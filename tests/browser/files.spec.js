@@ -42,7 +42,35 @@ test("the editor names a problem's line, keeps the text, and applies it once it 
   await playground.pick("Edit as YAML…");
   await expect(text).toHaveValue(FILE);
   await text.fill(FILE.replace("3s", "3s: 4s"));
-  await expect(dialog.getByRole("alert")).toContainText(/not valid YAML.*line 6/);
+  await expect(dialog.getByRole("alert")).toContainText("not valid YAML");
+  await expect(dialog.locator("mark")).toHaveText("6");
+});
+
+test("comments and a draft outlast a slider, an undo and a wrong file", async ({ playground, page }) => {
+  await playground.open();
+  const text = page.getByLabel("YAML", { exact: true });
+  const expectText = async (expected) => {
+    await playground.pick("Edit as YAML…");
+    await expect(text).toHaveValue(expected);
+  };
+  await openFile(playground, FILE);
+  await expect(page).toHaveTitle(/From a file/);
+  await page.getByLabel("Start-up time slider").press("ArrowRight");
+  await expectText(FILE.replace("3s", "4s"));
+  await page.keyboard.press("Escape");
+  expect(String((await playground.saved(() => playground.pick("Save the scenario"))).bytes)).toContain("# A comment");
+  await playground.pick("Undo");
+  await expect(playground.knob("app.startup")).toHaveValue("3 s");
+  await openFile(playground, "name: not a scenario");
+  await expect(page.getByRole("dialog")).toContainText("This file was not opened");
+  await page.keyboard.press("Escape");
+  await expectText(FILE);
+  await text.fill(`${FILE}# Half done`);
+  await page.keyboard.press("Escape");
+  await page.getByLabel("Start-up time slider").press("ArrowRight");
+  await expectText(`${FILE}# Half done`);
+  await playground.click("Show the scenario on screen");
+  await expect(text).toHaveValue(FILE.replace("3s", "4s"));
 });
 
 test("a saved file opens as the same scenario, and a bad one loses nothing", async ({ playground, page }) => {

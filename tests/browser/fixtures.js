@@ -4,12 +4,16 @@ import { serveSite, tepid } from "./site.js";
 
 export { expect, tepid };
 
+/** The page is at rest, with a typo or without. */
+export const EITHER = /done|error/;
+
 /** The page as a user meets it. */
 export class Playground {
   constructor(page, url) {
     this.page = page;
     this.url = url;
     this.verdict = page.locator(".verdict h2");
+    this.notice = page.locator(".edit-notice");
     /** What the page has thrown. Anything left here fails the test. */
     this.errors = [];
     page.on("pageerror", (error) => this.errors.push(error.message));
@@ -70,17 +74,31 @@ export class Playground {
     return read();
   }
 
+  async moveTo(platform) {
+    await this.page.getByRole("combobox", { name: "Platform", exact: true }).selectOption({ label: platform });
+    await this.settled(EITHER);
+  }
+
+  /** Opens an example by its short name, with any view after it. */
+  async openExample(name) {
+    await this.page.goto("about:blank");
+    await this.page.goto(`${this.url}#${name}`);
+    await this.settled();
+    await expect(this.page.locator(".stand-in")).toHaveCount(0);
+  }
+
   async unfold(group) {
     await this.page.getByRole("region", { name: group, exact: true }).locator("summary").first().click();
   }
 
+  /** Of the options that run. */
   names() {
-    return this.page.locator(".comparison .option-name").allTextContents();
+    return this.page.locator(".comparison tr:not(.refused) .option-name").allTextContents();
   }
 
   figures() {
     const cells = (rows) => rows.map((row) => [...row.querySelectorAll("td")].map((cell) => cell.textContent));
-    return this.page.locator(".comparison tbody tr").evaluateAll(cells);
+    return this.page.locator(".comparison tbody tr:not(.refused)").evaluateAll(cells);
   }
 
   /** The start of the text of whatever would have to be scrolled sideways, or spills out of its cell. */

@@ -189,3 +189,24 @@ for (const streams of [true, false]) {
     expect(tepid(["import", path])).toContain(await fact(page, "As a link").textContent());
   });
 }
+
+test("one click on Apply takes a filter that was just typed, and a choice keeps the focus", async ({
+  playground,
+  page,
+}) => {
+  const line = (_, minute) => {
+    const time = new Date(minute * 60_000).toISOString().slice(11, 19);
+    return `203.0.113.7 - - [03/Mar/2031:${time} +0000] "GET /${minute % 3 ? "shop" : "admin"}/${minute} HTTP/1.1" 200 512\n`;
+  };
+  await playground.open();
+  await playground.click("Import");
+  await page.getByLabel("Paste a log").fill(Array.from({ length: 900 }, line).join(""));
+  const filter = page.getByLabel("Leave out paths or agents with");
+  await filter.fill("/nothing");
+  await filter.press("Enter");
+  await expect(page.locator(".reading")).toBeHidden();
+  await expect(filter).toBeFocused();
+  await filter.fill("/admin");
+  await page.getByRole("button", { name: "Apply" }).click({ delay: 100 });
+  await expect(page.locator(".recorded")).toContainText("600 requests");
+});

@@ -119,7 +119,7 @@ test("a live figure with two sliders goes into a blog post", async ({ playground
   const figure = page.frameLocator("iframe");
   await expect(figure.getByRole("slider")).toHaveCount(2);
   await expect(figure.getByRole("img", { name: "Resident: instances" })).toBeVisible();
-  await expect(figure.locator(".verdict h2")).toContainText("Choose “Keep-alive cron”");
+  await expect(figure.locator(".verdict h2")).toContainText("“Keep-alive cron” wins");
   // An app that starts at once has nothing to gain from staying warm.
   await figure.getByRole("slider", { name: "Start-up time" }).press("Home");
   await expect(figure.locator(".verdict h2")).toContainText("Choose “Do nothing”");

@@ -10,6 +10,10 @@ const entries = (page) => page.evaluate(() => history.length);
 test("a copied link restores the scenario, its words, the tab and the zoom", async ({ playground, page }) => {
   await playground.open();
   await playground.type("app.startup", "7s");
+  await playground.unfold("Span and account");
+  await playground.knob("notes").fill("My own words");
+  await playground.knob("notes").blur();
+  await expect(page.locator(".notes")).toHaveText("My own words");
   const [notes, before] = [await page.locator(".notes").textContent(), await entries(page)];
   await playground.click("Find a cold start");
   await playground.showTab("Latency");
@@ -92,6 +96,7 @@ test("a link that cannot be opened says why, stays in the address bar and shows 
     [pack({ notes: "x".repeat(1_000_001) }), "over the limit of 1 MB"],
     [good.replace("#v1", "#v2"), "newer Tepid (version 2)"],
     [pack({ edition: "2999-01" }), "newer Tepid (edition 2999-01)"],
+    ["#thinkthanks-", "cut short"],
     ["#no-such-example", "holds no scenario"],
   ]) {
     await page.goto("about:blank");
@@ -99,6 +104,7 @@ test("a link that cannot be opened says why, stays in the address bar and shows 
     await playground.settled("error");
     await expect(page.getByRole("alert")).toContainText(message);
     await expect(playground.verdict).toHaveCount(0);
+    await expect(page).toHaveTitle(/cannot be opened/);
     expect(page.url()).toBe(playground.url + link);
   }
   await playground.click("Open an example instead");

@@ -3,7 +3,7 @@ import { expect, tepid, test } from "./fixtures.js";
 
 test("opens on a computed example in which the choice matters", async ({ playground, page }) => {
   await playground.open();
-  await expect(playground.verdict).toContainText("Choose");
+  await expect(playground.verdict).toContainText("In this example");
   await expect(page.locator(".comparison .miss").first()).toBeVisible();
   expect(new Set((await playground.figures()).map(([cost]) => cost)).size).toBeGreaterThan(2);
   await playground.expectToMatchCommandLine();
@@ -70,6 +70,7 @@ test("every platform gives the command line's figures, and resizing keeps the me
     await playground.expectToMatchCommandLine();
   }
   expect(await playground.names()).toEqual(["Do nothing", "Resident", "Keep-alive cron", "Min instance"]);
+  await playground.moveTo("Cloud Run");
   expect(tepid(["show", page.url()])).toContain("measured_on: 0.25");
 });
 

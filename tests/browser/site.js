@@ -44,5 +44,5 @@ export function serveSite({ cors = false } = {}) {
  * @param {string} [input] Standard input.
  */
 export function tepid(args, input) {
-  return execFileSync("target/release/tepid", args, { input, encoding: "utf8" }).trim();
+  return execFileSync("target/release/tepid", args, { input, encoding: "utf8", stdio: "pipe" }).trim();
 }

@@ -85,8 +85,9 @@ test("a long search shows results as they come, leaves the page usable and can b
 test("a finding's fix becomes an option that saves what was said", async ({ playground, page }) => {
   await page.goto(`${playground.url}#syyncc&tab=savings`);
   await expect(page.locator(".findings h3").first()).toHaveText("Paging by offset");
-  await expect(page.locator(".findings h3").nth(1)).toContainText("fan-out");
-  const [, { saving }] = studyOf(page, "why").findings;
+  await expect(page.locator(".findings li").nth(2)).toContainText("Same as “Spread the tasks”");
+  await playground.click("Remove the option Spread the tasks");
+  const { saving } = studyOf(page, "why").findings[2];
   await playground.click("Add “Spread the tasks” as an option");
   const reports = await playground.reports();
   const [before, after] = [reports[0], reports.at(-1)].map((report) => Number(report.bill.monthly.toFixed(2)));
@@ -123,4 +124,73 @@ test("a sweep and a frontier can be saved as pictures", async ({ playground, pag
     const [download] = await Promise.all([page.waitForEvent("download"), playground.click("Save as PNG")]);
     expect(statSync(await download.path()).size, tab).toBeGreaterThan(5000);
   }
+});
+
+test("a search outlasts its tab, is marked when the scenario moves on, and its inputs are in the link", async ({
+  playground,
+  page,
+}) => {
+  await playground.open(scenario("5/h"));
+  await playground.showTab("Find the best setup");
+  await page.getByLabel("Budget").fill("3");
+  await page.keyboard.press("Enter");
+  await playground.showTab("Bill");
+  await playground.showTab("Find the best setup");
+  const [found, mark] = [page.locator(".found h3"), page.locator(".study-controls .badge")];
+  const { headline } = studyOf(page, "optimize", "--budget", "3").verdict;
+  await expect(found).toHaveText(headline);
+  await expect(page.getByLabel("Budget")).toHaveValue("$3.00");
+  await playground.type("traffic.users.rate", "2 rps");
+  await expect(mark).toContainText("Out of date");
+  await expect(page.getByRole("button", { name: /as an option/ }).first()).toBeDisabled();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(found).toHaveText(headline);
+  await expect(mark).toBeHidden();
+  await playground.click("Search");
+  await expect(page.getByRole("button", { name: "Search", exact: true })).toBeFocused();
+  const link = await playground.copied(() => playground.click("Copy link"));
+  await playground.click("Examples");
+  await page.getByRole("button", { name: /^A side project/ }).click();
+  await expect(found).toContainText("For earlier settings");
+  await page.goto("about:blank");
+  await page.goto(link);
+  await expect(page.getByLabel("Budget")).toHaveValue("$3.00");
+});
+
+test("match my bill keeps its figures, takes a bare percentage and fits a second time", async ({
+  playground,
+  page,
+}) => {
+  await playground.openExample("side-project&tab=sure");
+  const match = page.getByRole("region", { name: "Match my bill" });
+  for (const cold of ["6", "5"]) {
+    await match.getByLabel("Cold requests").fill(cold);
+    await playground.click("Match");
+    await playground.showTab("Why");
+    await playground.showTab("How sure");
+    await expect(match.getByLabel("Cold requests")).toHaveValue(`${cold}%`);
+    await expect(match.getByRole("status")).toContainText("It matches what you saw");
+    await playground.click("Use the fitted values");
+  }
+});
+
+test("a click in a sweep of a knob that options differ in adds one option", async ({ playground, page }) => {
+  await playground.openExample("launch-spike&explore=warm.resident&from=200&to=400&tab=explore");
+  await expect(page.getByLabel("Knob", { exact: true })).toHaveValue("warm.resident");
+  await page.getByRole("button", { name: /^250:/ }).click();
+  await playground.settled();
+  const names = ["Do nothing", "150 provisioned", "320 provisioned", "Provisioned concurrency 250"];
+  expect(await playground.names()).toEqual(names);
+  await expect(playground.knob("options.1.warm.resident")).toHaveValue("150");
+});
+
+test("a cancelled sweep draws no conclusion", async ({ playground, page }) => {
+  await playground.openExample("hot-counter");
+  await page.getByRole("tab", { name: "Explore a knob" }).click();
+  const button = page.locator(".study-controls button");
+  if ((await button.textContent()) === "Explore") await button.click();
+  await expect(page.locator(".columns button").first()).toBeVisible();
+  await playground.click("Cancel");
+  await expect(page.locator(".study-controls")).toContainText("Stopped before the end");
+  await expect(page.locator(".break-evens li")).toHaveCount(0);
 });

@@ -10,7 +10,7 @@ use crate::state::State;
 
 /// Below this share of its height a chart says too little.
 const LOWEST: f64 = 0.4;
-const STEP: f64 = 0.05;
+const STEP: f64 = 0.02;
 /// On a phone the charts are scrolled to in any case.
 const NARROWEST_WINDOW: f64 = 860.0;
 

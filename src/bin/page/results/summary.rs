@@ -56,12 +56,12 @@ pub fn Headline() -> impl IntoView {
     let kind = Memo::new(move |_| state.with_results(|it| Some(it.answer.platforms()).filter(|all| all.len() == 1)));
     let opening = Memo::new(move |_| {
         state.with_results(|it| match it.plan.title.as_str() {
-            _ if it.plan.target.is_an_examples => "Example: ",
-            "" => "Your scenario",
-            _ => "",
+            _ if it.plan.target.is_an_examples => "Simulated example: ",
+            "" => "Simulated: your scenario",
+            _ => "Simulated: ",
         })
     });
-    let platform = move || kind.get().map(|kinds| view! { " · simulated on "{kinds[0].label()}" "{grade(kinds[0])} });
+    let platform = move || kind.get().map(|kinds| view! { " · "{kinds[0].label()}" "{grade(kinds[0])} });
     let has_results = has_results();
     let none_meets = move || state.with_results(|results| results.answer.verdict.finding == Finding::NoneMeets);
     let is_provisional = Memo::new(move |_| state.with_results(|results| !results.is_settled));
