@@ -156,20 +156,25 @@ impl Knob {
     }
 
     /// One number that was typed into a field, as a file would hold it. A bare one takes the unit of `shown`, the
-    /// value that it replaces, or where that is a word, of the middle of the slider.
+    /// value that it replaces, or where that is a word, of the middle of the slider. If that makes a time or a size
+    /// too large, it takes the largest unit that fits the slider.
     pub fn understand(&self, typed: &str, shown: &Value) -> Result<Value, String> {
         let Some(unit) = self.unit() else { return Ok(typed.trim().into()) };
         if let Some(word) = self.word.filter(|_| self.is_word(&typed.into())) {
             return Ok(word.into());
         }
-        let spelled = |text: &str| unit.read(text).map(|(_, spelled)| spelled);
-        let beside = text_of(shown).and_then(|text| spelled(&text)).or_else(|_| {
-            let stops = self.stops();
-            spelled(stops.get(stops.len() / 2).map_or("", |(_, text)| text))
-        });
-        let text = unit.completed(typed, &beside.unwrap_or_default());
+        let beside = |other: &str| unit.read(other).ok().map(|(_, spelled)| unit.completed(typed, &spelled));
+        let (stops, own) = (self.stops(), text_of(shown).ok().and_then(|text| beside(&text)));
+        let magnitude = |text: &str| unit.read(text).map_or(f64::NAN, |(magnitude, _)| magnitude);
+        let [least, most] = [stops.first(), stops.last()].map(|stop| stop.map_or(f64::NAN, |(at, _)| *at));
+        let limit = self.range.filter(|_| own.is_some()).map_or(most, |[_, high]| magnitude(high));
+        let mut text = own.or_else(|| beside(&stops.get(stops.len() / 2)?.1)).unwrap_or(typed.trim().into());
+        if matches!(unit, Unit::Time | Unit::Size) && magnitude(&text) > limit {
+            let mut smaller = stops.iter().rev().filter_map(|(_, stop)| beside(stop));
+            text = smaller.find(|text| (least..=most).contains(&magnitude(text))).unwrap_or(text);
+        }
         self.check_range(&text)?;
-        Ok(plain(&compact(&spelled(&text)?)))
+        Ok(plain(&compact(&unit.read(&text)?.1)))
     }
 
     /// The values that a slider steps through, rising, each with its magnitude.

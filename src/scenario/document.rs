@@ -106,7 +106,7 @@ fn names_of(layers: &[Value]) -> Vec<String> {
     layers.iter().take(10 * MAX_LAYERS).map(&mut name).collect()
 }
 
-pub(super) fn unused_name(stem: &str, separator: &str, taken: &[String]) -> String {
+pub(crate) fn unused_name(stem: &str, separator: &str, taken: &[String]) -> String {
     let numbered = (2..).map(|number| format!("{stem}{separator}{number}"));
     [stem.to_owned()].into_iter().chain(numbered).find(|name| !taken.contains(name)).unwrap_or_default()
 }

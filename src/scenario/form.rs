@@ -143,6 +143,21 @@ impl Document {
         self.parts().iter().flat_map(|part| self.fields(part)).collect()
     }
 
+    /// The option that makes the same changes as `variant`, however they are spelled.
+    pub fn option_like(&self, variant: &Variant) -> Option<Variant> {
+        let fields = self.with(variant).ok()?.all_fields();
+        let is_alike = |own: &Variant, (path, value): (&String, &Value)| match (
+            fields.iter().find(|it| it.path == *path),
+            own.set.get(path),
+        ) {
+            (Some(field), Some(own)) => field.knob.spelled(own) == field.knob.spelled(value),
+            (_, own) => own == Some(value),
+        };
+        let makes_the_same =
+            |own: &Variant| own.set.len() == variant.set.len() && variant.set.iter().all(|it| is_alike(own, it));
+        self.variants().ok()?.into_iter().find(makes_the_same)
+    }
+
     /// A warning for each null in an option's `set` whose path is unknown. Links made with one must still open, so
     /// unlike any other unknown key it is no error.
     pub(super) fn idle_removals(&self, variant: &Variant, changed: &Self, edition: &Edition) -> Vec<String> {

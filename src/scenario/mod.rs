@@ -19,8 +19,8 @@ pub mod view;
 pub mod yaml;
 
 pub use deployed::CURRENT_SETUP;
-pub(crate) use document::inside;
 pub use document::{Document, Variant};
+pub(crate) use document::{inside, unused_name};
 pub use edit::Scope;
 pub use form::{Field, Part};
 pub use limits::{MAX_BYTES, MAX_LAYERS, MAX_OPTIONS};

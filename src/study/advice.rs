@@ -40,6 +40,20 @@ pub struct Advice {
     pub cost: f64,
     /// The largest saving first.
     pub findings: Vec<Tip>,
+    #[serde(skip)]
+    meets_target: bool,
+}
+
+impl Advice {
+    /// What to say if there are no findings.
+    pub fn all_clear(&self) -> String {
+        match self.meets_target {
+            true => format!("“{}” meets the target, and none of the usual fixes makes it cheaper.", self.option),
+            false => {
+                format!("None of the usual fixes makes “{}” cheaper, or brings it much nearer the target.", self.option)
+            }
+        }
+    }
 }
 
 /// What a rule looks at.
@@ -151,6 +165,14 @@ impl Case<'_> {
             why.into(),
             [self.without_residents(), self.ping(every)].concat(),
         )
+    }
+
+    fn nothing_warm(&self) -> Option<Tip> {
+        let every = self.setup.platform.kind().about().ping_every?;
+        let is_cold = self.report.upkeep.ways_to_stay_warm == 0 && !self.report.target.met;
+        let why = format!("{} of the requests wait for a boot.", percent(self.report.runs.cold_share));
+        self.suspect("nothing-warm", ["Nothing is kept warm", "Keep-alive cron"], why, self.ping(every))
+            .filter(|_| is_cold)
     }
 
     fn needless_minimum(&self) -> Option<Tip> {
@@ -299,6 +321,7 @@ pub async fn advise(lab: &impl Lab, document: &Document, option: Option<&str>) -
         Case::offset_paging,
         Case::fan_out,
         Case::idle_instances,
+        Case::nothing_warm,
         Case::needless_minimum,
         Case::spare,
         Case::needless_ping,
@@ -333,5 +356,5 @@ pub async fn advise(lab: &impl Lab, document: &Document, option: Option<&str>) -
         tip.id != OTHER_VALUE || !findings.iter().enumerate().any(outranks)
     };
     let findings = findings.iter().enumerate().filter(is_new).map(|(_, tip)| tip.clone()).collect();
-    Ok(Advice { option: variant.name.clone(), cost: report.cost(), findings })
+    Ok(Advice { option: variant.name.clone(), cost: report.cost(), findings, meets_target: report.target.met })
 }

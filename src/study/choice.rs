@@ -7,6 +7,8 @@ use crate::sort;
 
 const A_CENT: f64 = 0.01;
 const NOTICEABLE_MS: f64 = 20.0;
+/// Misses of the latency target that differ by less than this share are alike.
+const ALIKE: f64 = 0.02;
 /// A cold share that is lower by less than this is no reason to change what one has.
 const WORTH_A_CHANGE: f64 = 0.005;
 
@@ -112,7 +114,8 @@ pub(super) fn closest(options: &[Report], slack: f64) -> usize {
             }
             _ => return false,
         };
-        miss.size <= least_miss.size + slack * margin
+        let negligible = if miss.drops_work { 0.0 } else { ALIKE * least_miss.size };
+        miss.size <= least_miss.size + negligible.max(slack * margin)
     };
     let met = best_of(options, &|report| report.target.met, slack);
     met.or_else(|| best_of(options, &misses_alike, slack)).unwrap_or(by_miss[0])

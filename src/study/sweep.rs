@@ -86,6 +86,9 @@ pub struct Sweep {
     pub break_evens: Vec<BreakEven>,
     /// What was tried and found: the range, the break-evens, and the values at which an option cannot run.
     pub sentences: Vec<String>,
+    /// The position of the copy of an option, if the knob moves in one.
+    #[serde(skip)]
+    copy: Option<usize>,
 }
 
 /// Where a knob is moved: in the options that set it, or else in the base, or else in the options that have it.
@@ -275,17 +278,21 @@ impl Sweep {
 
     /// A value halfway between two neighbours that have different winners, if there is one.
     fn undecided(&self, all: &[Stop], knob: &Knob) -> Option<Stop> {
-        self.points.windows(2).filter(|pair| pair[0].winner != pair[1].winner).find_map(|pair| {
-            let (low, high) = (pair[0].at[0].magnitude, pair[1].at[0].magnitude);
-            let is_inside = |stop: &Stop| low < stop.magnitude && stop.magnitude < high;
-            let between: Vec<&Stop> = all.iter().filter(|stop| is_inside(stop)).collect();
-            let finer = || {
-                let text = knob.unit()?.write((low * high).sqrt());
-                let can_differ = knob.only.is_empty() && high > low * CLOSE_VALUES && pair.iter().all(Point::can_run);
-                Some(stop(knob, (knob.magnitude(&json!(text))?, text))).filter(|stop| can_differ && is_inside(stop))
-            };
-            between.get(between.len() / 2).map(|stop| (*stop).clone()).or_else(finer)
-        })
+        self.points
+            .windows(2)
+            .filter(|pair| self.break_even(&pair[0], &pair[1]).is_some() || pair[0].winner != pair[1].winner)
+            .find_map(|pair| {
+                let (low, high) = (pair[0].at[0].magnitude, pair[1].at[0].magnitude);
+                let is_inside = |stop: &Stop| low < stop.magnitude && stop.magnitude < high;
+                let between: Vec<&Stop> = all.iter().filter(|stop| is_inside(stop)).collect();
+                let finer = || {
+                    let text = knob.unit()?.write((low * high).sqrt());
+                    let can_differ =
+                        knob.only.is_empty() && high > low * CLOSE_VALUES && pair.iter().all(Point::can_run);
+                    Some(stop(knob, (knob.magnitude(&json!(text))?, text))).filter(|stop| can_differ && is_inside(stop))
+                };
+                between.get(between.len() / 2).map(|stop| (*stop).clone()).or_else(finer)
+            })
     }
 
     fn name(&self, option: usize) -> String {
@@ -294,7 +301,12 @@ impl Sweep {
 
     fn break_even(&self, before: &Point, after: &Point) -> Option<BreakEven> {
         let change = match (before.winner, after.winner) {
-            (old, new) if old == new => return None,
+            (old, new) if old == new => {
+                let copy = self.copy?;
+                let met = Some(after.options[copy]?.met)
+                    .filter(|met| before.options[copy].is_some_and(|it| it.met != *met))?;
+                format!("{} {} the target", self.name(copy), if met { "meets" } else { "misses" })
+            }
             (_, None) if after.options.contains(&None) => "no option that can run meets the target".into(),
             (_, None) => "no option meets the target".into(),
             (None, Some(new)) => format!("{} meets the target", self.name(new)),
@@ -386,8 +398,9 @@ pub async fn sweep(
     };
     let copy = paths.iter().find_map(|path| option_to_copy(document, path));
     let copy = copy.map(|(_, field)| format!("{} as explored", field.knob.label));
-    let options = subject.variants.iter().map(|variant| variant.name.clone()).chain(copy).collect();
-    let mut sweep = Sweep { axes, options, points: Vec::new(), break_evens: Vec::new(), sentences: Vec::new() };
+    let options = subject.variants.iter().map(|variant| variant.name.clone()).chain(copy.clone()).collect();
+    let copy = copy.map(|_| subject.variants.len());
+    let mut sweep = Sweep { axes, options, points: Vec::new(), break_evens: Vec::new(), sentences: Vec::new(), copy };
     let total = grid.len();
     // Heavy traffic is slow to play, and tells nothing new of options that differ only in their warming.
     let is_warming = |path: &String| path.starts_with("warm.") || path == "platform.min_instances";

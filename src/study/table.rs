@@ -12,6 +12,23 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
 }
 
+impl Table {
+    /// For a heading of a comparison that does not explain itself.
+    pub fn meaning_of(heading: &str) -> Option<&'static str> {
+        Some(match heading {
+            "Give or take" => "How far the simulation's own chance may put the cost off. A cost is never under zero.",
+            "No free tier" => "The cost if the platform's free allowance is already used up",
+            "Cold requests" => "The share of requests that wait for an instance to boot",
+            "Cold visits" => "The share of visits with at least one cold request",
+            "Median" => "Half of the requests are answered within this time",
+            "95th percentile" => "95 requests in 100 are answered within this time",
+            "99th percentile" => "99 requests in 100 are answered within this time",
+            "Instances billed" => "How many instances are being paid for, on average. 0.5 is one for half of the time.",
+            _ => return None,
+        })
+    }
+}
+
 type Cell = fn(&Report) -> String;
 
 fn latency(report: &Report, milliseconds: f64) -> String {

@@ -141,7 +141,10 @@ impl Verdict {
             }
         });
         let too_close = doubt.is_some();
-        let (headline, detail) = doubt.map_or((headline.clone(), detail), |doubt| (doubt, headline));
+        let (headline, detail) = match doubt {
+            Some(doubt) => (doubt, headline.replacen("Choose ", "On these figures, choose ", 1)),
+            None => (headline, detail),
+        };
         let why_lost = |(index, it): (usize, &Report)| match it.target.met {
             false => Some(format!("Misses: {}", reason(it))),
             true if it.is_baseline || index == closest || costs_more(it, best, slack) => None,

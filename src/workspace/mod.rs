@@ -81,6 +81,10 @@ impl Workspace {
         gallery::namesake(&self.opened).map(|(_, example)| example)
     }
 
+    pub fn tell(&mut self, sentence: String) {
+        self.notice.push(sentence);
+    }
+
     pub fn take_notice(&mut self) -> Option<String> {
         Some(std::mem::take(&mut self.notice).join(" ")).filter(|notice| !notice.is_empty())
     }
@@ -105,6 +109,10 @@ impl Workspace {
         let before = self.document.clone();
         change(&mut self.document);
         self.tell_of_losses(&before);
+        if before.get("platform") != self.document.get("platform") {
+            self.follow_measurements("platform", &before);
+            self.follow_size("platform");
+        }
         self.finish(&before);
     }
 

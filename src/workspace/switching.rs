@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Slot, Workspace, own_value, quoted};
 use crate::platform::PlatformKind;
-use crate::scenario::{Document, Field, MAX_OPTIONS, Scope, Variant, inside};
+use crate::scenario::{Document, Field, MAX_OPTIONS, Scope, Variant, inside, unused_name};
 use crate::traffic::ShapeKind;
 
 const PLATFORM: &str = "platform";
@@ -68,13 +68,30 @@ impl Workspace {
         }
         let [left, entered] = [old, kind].map(|kind| self.slot(scope, PLATFORM, kind.name()));
         let earlier = self.take_back(&entered);
+        let how = if earlier.is_some() { "is as you left it" } else { "starts at the nearest size" };
         self.notice.push(format!("The settings of {} are set aside until you switch back.", old.label()));
         match before.variant(scope) {
             Some(variant) => self.move_option(scope, &variant, kind, left, earlier),
             None => self.move_base([old, kind], left, earlier),
         }
         self.exchange_resident(scope, [old, kind], &before);
+        let size = self.document.seen_by(scope).setup().map(|it| format!(": {}", it.platform.size().spelled()));
+        self.notice.insert(0, format!("{} {how}{}.", kind.label(), size.unwrap_or_default()));
         self.finish(&before);
+        self.name_after_platform(scope, old, kind);
+    }
+
+    /// An option that is named after its platform would mislead on another.
+    fn name_after_platform(&mut self, scope: Scope, old: PlatformKind, new: PlatformKind) {
+        let names: Vec<String> = self.document.variants().unwrap_or_default().into_iter().map(|it| it.name).collect();
+        let is_only_a_number = |rest: &str| rest.trim().bytes().all(|it| it.is_ascii_digit());
+        if let Scope::Option(index) = scope
+            && names.get(index).and_then(|name| name.strip_prefix(old.label())).is_some_and(is_only_a_number)
+        {
+            let name = unused_name(new.label(), " ", &names);
+            self.notice.push(format!("“{}” is now named “{name}”.", names[index]));
+            self.rename_option(index, &name);
+        }
     }
 
     fn move_option(&mut self, scope: Scope, variant: &Variant, kind: PlatformKind, left: Slot, earlier: Option<Value>) {
@@ -114,7 +131,7 @@ impl Workspace {
         }
         let [old, new] = [before, &self.document].map(|it| it.variants().unwrap_or_default());
         let gone = old.into_iter().map(|it| it.name).filter(|name| new.iter().all(|it| it.name != *name));
-        self.notice.extend(quoted(gone).map(|names| format!("So is what this platform lacks: {names}.")));
+        self.notice.extend(quoted(gone).map(|names| format!("So are the options that are usual only there: {names}.")));
     }
 
     /// Platforms with residents and those without each keep their own count.

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 
 use super::varying::Varying;
 use super::{Slot, Workspace, own_value, scope_named};
-use crate::knob::{Kind, Knob, Setting, plain, text_of};
+use crate::knob::{Kind, Knob, plain, text_of};
 use crate::scenario::{Document, Field, Scope, inside};
-use crate::units::{Distribution, Money};
+use crate::units::Money;
 
 const PING_EVERY: &str = "warm.cron.every";
 const PING_SCHEDULE: &str = "warm.cron.schedule";
@@ -80,12 +80,14 @@ impl Workspace {
     /// A typo goes with its field.
     pub(super) fn drop_stray_typos(&mut self) {
         let document = &self.document;
-        self.typos.retain(|(Slot { option, path, tag }, _)| {
+        self.typos.retain(|(Slot { option, path, tag }, typo)| {
             let Some(scope) = scope_named(document, option.as_ref()) else { return false };
             if *tag == Entry::Name.tag() {
                 return path.is_empty() || document.get(path).is_some();
             }
             let is_shown = |field: Field| match scope {
+                // One path is the rate of requests in one shape, and of bursts in another.
+                _ if !typo.label.starts_with(field.knob.label) => false,
                 Scope::Base => field.applies,
                 Scope::Option(_) => !own_value(document, scope, path).is_null(),
             };
@@ -100,20 +102,21 @@ impl Workspace {
         let preset = field.presets.iter().find(|preset| preset.name.eq_ignore_ascii_case(text));
         let value = match (knob.kind, preset) {
             (_, Some(preset)) if entry == Entry::Value => Ok(json!(preset.name)),
-            (Kind::Distribution, _) if entry == Entry::SlowEnd => {
-                let parts = Varying::of(&current, knob);
-                let second = knob.understand(text, &json!(parts.second)).and_then(|it| text_of(&it));
-                second.map(|second| Varying { second, ..parts }.into_value())
-            }
             (Kind::Distribution, _) => {
-                let first = knob.understand(text, &json!(Varying::of(&current, knob).first));
-                first.and_then(|it| text_of(&it)).map(|first| self.with_first(scope, &field, &current, &first))
+                let Varying { first, second, .. } = Varying::of(&current, knob);
+                let is_slow_end = entry == Entry::SlowEnd;
+                let time = knob.understand(text, &json!(if is_slow_end { second } else { first }));
+                let with = if is_slow_end { Self::with_second } else { Self::with_first };
+                time.and_then(|time| text_of(&time)).map(|time| with(self, scope, &field, &current, &time))
             }
             (Kind::Quantity(_), _) => knob.understand(text, &current),
             _ => Ok(words(knob, text, scope)),
         };
         let outcome = value.and_then(|value| self.try_to_set(scope, &field, value));
         self.record(self.slot(scope, path, entry.tag()), knob.label, text, outcome);
+        if entry == Entry::Value && preset.is_none() {
+            self.tell_of_slow_end(scope, &field, &current);
+        }
     }
 
     /// A rate on the bill. An empty one is the list price.
@@ -152,18 +155,6 @@ impl Workspace {
         self.typos.retain(|(slot, _)| slot.option != option || slot.path != path);
         let refusal = self.try_to_set(scope, field, value).err();
         self.notice.extend(refusal.map(|message| format!("“{}” stays as it was: {message}.", field.knob.label)));
-    }
-
-    /// The spread is scaled from where a run of such edits began, so that rounding does not add up.
-    fn with_first(&mut self, scope: Scope, field: &Field, current: &Value, first: &str) -> Value {
-        let (slot, knob) = (self.slot(scope, &field.path, "spread"), field.knob);
-        let is_origin = |origin: &Value| {
-            let moved = Varying::moved(origin, &Varying::of(current, knob).first, knob);
-            Distribution::from_value(&moved, knob).ok() == Distribution::from_value(current, knob).ok()
-        };
-        let origin = self.take_back(&slot).filter(is_origin).unwrap_or_else(|| current.clone());
-        self.put_aside(slot, origin.clone());
-        Varying::moved(&origin, first, knob)
     }
 
     /// A value that the scenario was opened with is written as it was then, or left to its default.

@@ -121,7 +121,7 @@ for (const colorScheme of ["light", "dark"]) {
 test("the keyboard reaches the settings, and the new verdict is announced", async ({ playground, page }) => {
   await playground.open();
   const announced = await page.locator("[aria-live=polite][aria-atomic=true]").elementHandle();
-  expect(await announced.textContent()).toContain("Choose “Keep-alive cron”");
+  expect(await announced.textContent()).toContain("“Keep-alive cron” wins");
   await press(playground, "Tab", "Enter", "Tab");
   await expect(button(page, "Steady")).toBeFocused();
   await tabTo(page.getByRole("slider", { name: "Start-up time" }));
@@ -193,8 +193,8 @@ test("every chart has a table, which follows the zoom", async ({ playground, pag
   await playground.click("Table");
   await expect(rowsOf(page, "Requests a minute")).toHaveCount(24);
   await expect(rowsOf(page, "Requests a minute").nth(9).locator("th, td")).toHaveText(["Mon 09:00", "1", "1"]);
-  // Alive, active for one second in 60, billed, the peak, and no cold request.
-  await expect(rowsOf(page, ": instances").nth(9).locator("td")).toHaveText(["1", "0.017", "1", "1", "0"]);
+  // Alive, none starting, active for one second in 60, billed, the peak, and no cold request.
+  await expect(rowsOf(page, ": instances").nth(9).locator("td")).toHaveText(["1", "0", "0.017", "1", "1", "0"]);
   await playground.click("Zoom in");
   await expect(rowsOf(page, "Requests a minute").locator("th").nth(1)).toHaveText("Mon 09:15");
 

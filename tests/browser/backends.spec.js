@@ -48,7 +48,7 @@ for (const name of EXAMPLES) {
 
 for (const [name, titles, figure] of [
   ["hot-counter", { "Hot entity": "longest wait for the hot entity" }, "1 to 100"],
-  ["crawler", { Database: "clients in the database" }, "200,000"],
+  ["crawler", { Database: "clients in the database", "Work done": "share of the backlog" }, "200,000"],
   [
     "streaming-pipeline",
     { "Pipeline lag": "pipeline lag", "Pipeline workers": "busy against paid", Bigtable: "Bigtable nodes" },
@@ -61,7 +61,8 @@ for (const [name, titles, figure] of [
       canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
     for (const [chip, title] of Object.entries({ ...titles, Instances: /: (instances|one lane)/ })) {
       await playground.click(chip);
-      await expect(page.locator("figure")).toHaveCount(1 + (await playground.names()).length);
+      // A backlog has no traffic that the options share.
+      await expect(page.locator("figure")).toHaveCount(Number(name !== "crawler") + (await playground.names()).length);
       await expect(charts(page, title)).toHaveCount((await playground.names()).length);
       expect(await charts(page, title).first().locator("canvas").evaluate(isDrawn)).toBe(true);
     }

@@ -23,9 +23,9 @@ test("a look at another platform and shape changes nothing, and the story goes m
 test("a time that is typed on another platform is the time there", async ({ playground, page }) => {
   await playground.open();
   await playground.moveTo("Cloud Run");
-  await expect(page.locator(".measured")).toContainText("These times are for 0.25 vCPU");
+  await expect(page.locator(".scaled")).toContainText("were measured on 0.25 vCPU");
   await playground.type("app.duration", "1.2 s");
-  await expect(page.locator(".measured")).toBeHidden();
+  await expect(page.locator(".scaled")).toBeHidden();
   expect((await playground.reports())[1].latency_ms.p50).toBeGreaterThan(1150);
 });
 

@@ -198,7 +198,7 @@ test("HTML, a table bar and a formula stay plain text in the page and in every e
   const markdown = await playground.copied(() => playground.pick("Copy the answer as Markdown"));
   await playground.click("Embed");
   await expect(page.frameLocator(".preview iframe").locator("h1")).toHaveText(title);
-  const code = await page.getByLabel("Code to paste").inputValue();
+  const code = await playground.copied(() => playground.click("Copy the code"));
   const elsewhere = await context.newPage();
   await elsewhere.setContent(marked.parse(markdown) + code);
   await expect(elsewhere.locator("h3")).toHaveText(title);

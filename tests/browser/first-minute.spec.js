@@ -21,6 +21,10 @@ test("the page says what it is, and three answers lead to the visitor's own", as
   await expect(playground.knob("traffic.users.rate")).toHaveValue("6,000/month");
   await expect(playground.knob("app.startup")).toHaveValue("2 s");
   await playground.expectToMatchCommandLine();
+  await page.reload();
+  await playground.click("Try your own app");
+  await expect(page.getByLabel("How much traffic")).toHaveValue("6,000/month");
+  await expect(page.getByRole("dialog")).toContainText("This replaces the scenario on screen");
 });
 
 test("the manual is on the site, and every link in it leads somewhere", async ({ playground, page, request }) => {

@@ -184,6 +184,15 @@ test("a click in a sweep of a knob that options differ in adds one option", asyn
   await expect(playground.knob("options.1.warm.resident")).toHaveValue("150");
 });
 
+test("a click on Explore straight after typing an end explores it", async ({ playground, page }) => {
+  await playground.open(scenario("5/h"));
+  await playground.showTab("Explore a knob");
+  await page.getByLabel("To", { exact: true }).fill("30");
+  await page.getByRole("button", { name: "Explore", exact: true }).click({ delay: 100 });
+  await expect(page.getByLabel("To", { exact: true })).toHaveValue("30/h");
+  await expect(page.locator(".break-evens")).toContainText("to 30/h");
+});
+
 test("a cancelled sweep draws no conclusion", async ({ playground, page }) => {
   await playground.openExample("hot-counter");
   await page.getByRole("tab", { name: "Explore a knob" }).click();

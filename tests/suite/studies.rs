@@ -190,6 +190,21 @@ fn a_sweep_calls_an_option_the_choice_only_at_values_where_it_runs_and_wins() {
 }
 
 #[test]
+fn savings_offer_a_ping_to_an_option_that_misses_for_its_cold_starts() {
+    assert!(tips(&quiet("5/h").document(), None).contains(&"nothing-warm"));
+    assert!(!tips(&quiet("5/s").document(), None).contains(&"nothing-warm"));
+}
+
+#[test]
+fn of_options_that_miss_by_almost_as_much_the_closest_is_the_cheapest_and_then_the_least_cold() {
+    let run = on("lambda, memory: 448MiB").traffic("bursts, rate: 6/d, size: 2500, length: 6m");
+    let run = run.set("app: {duration: {p50: 120ms, p99: 400ms}, startup: 9s}, target.p99: 1s");
+    let options =
+        "[{name: Nothing}, {name: Resident, set: {warm.resident: 1}}, {name: Ping, set: {warm.cron.every: 4m}}]";
+    assert_says(&run.set(&format!("options: {options}")).answer().verdict.headline, "“Ping” comes closest");
+}
+
+#[test]
 fn a_fit_that_has_been_applied_can_be_fitted_again() {
     let mut document = gallery::all()["side-project"].clone();
     for cold in [0.06, 0.05] {

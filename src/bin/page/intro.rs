@@ -7,12 +7,14 @@ use leptos::prelude::*;
 #[derive(Clone, Copy, Default)]
 pub struct QuickStart {
     pub dialog: NodeRef<html::Dialog>,
+    pub opened: Trigger,
     /// The introduction has been dismissed, or has done its job.
     pub is_known: RwSignal<bool>,
 }
 
 impl QuickStart {
     pub fn show(self) {
+        self.opened.notify();
         self.dialog.get_untracked().map(|dialog| dialog.show_modal());
     }
 }

@@ -6,6 +6,7 @@ use tepid::knob::text_of;
 use tepid::platform::PlatformKind;
 use tepid::scenario::{Document, Field, gallery};
 use tepid::traffic::ShapeKind;
+use tepid::workspace::varying::Varying;
 
 use crate::intro::QuickStart;
 use crate::state::{State, Tab};
@@ -37,6 +38,16 @@ impl Question {
             text,
             last_understood: StoredValue::new(first),
             message: RwSignal::new(None),
+        }
+    }
+
+    fn offer(self, value: Option<&Value>) {
+        let median = value
+            .zip(self.field.get_value())
+            .map(|(value, field)| Varying::of(&field.value(Some(value)), field.knob).first);
+        if let Some(median) = median {
+            self.text.set(median);
+            self.answer();
         }
     }
 
@@ -76,6 +87,27 @@ pub fn QuickStartDialog() -> impl IntoView {
     let (platform, shape) = (RwSignal::new(PlatformKind::CloudRun), RwSignal::new(SHAPES[0].0));
     let first = gallery::own_app(platform.get_untracked(), shape.get_untracked(), "1000/d", "3s");
     let [rate, startup] = ["traffic.users.rate", "app.startup"].map(|path| Question::new(&first, path));
+    // It opens on the user's own app, once there is one.
+    let replaces_work = RwSignal::new(false);
+    Effect::new(move || {
+        start.opened.track();
+        let document = state.document.get_untracked();
+        replaces_work.set(!gallery::is_example(&document));
+        if !replaces_work.get_untracked() {
+            return;
+        }
+        document
+            .platform_kind()
+            .into_iter()
+            .filter(|kind| !kind.about().historical)
+            .for_each(|kind| platform.set(kind));
+        startup.offer(document.get("app.startup"));
+        let layer = document.layer_names().into_iter().next().unwrap_or_default();
+        if let Some(kind) = document.shape_of(&layer).filter(|kind| SHAPES.iter().any(|it| it.0 == *kind)) {
+            shape.set(kind);
+            rate.offer(document.get(&format!("traffic.{layer}.rate")));
+        }
+    });
     let problem = RwSignal::new(None::<String>);
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
@@ -102,12 +134,7 @@ pub fn QuickStartDialog() -> impl IntoView {
         />
     };
     let presets = startup.field.get_value().map_or(&[][..], |field| field.presets);
-    let pick_preset = move |name: String| {
-        let (preset, field) = (presets.iter().find(|it| it.name == name), startup.field.get_value());
-        let median = preset.zip(field).and_then(|(preset, field)| field.knob.magnitude(&preset.value));
-        startup.text.set(format!("{}s", median.unwrap_or_default()));
-        startup.answer();
-    };
+    let pick_preset = move |name: String| startup.offer(Some(&name.into()));
     let entries: Vec<_> = presets.iter().map(|it| Entry::new(&it.name, &it.label)).collect();
     let known = view! { <Select label="An app like mine" prompt="or pick one like it…" entries on_pick=pick_preset /> };
     view! {
@@ -119,7 +146,10 @@ pub fn QuickStartDialog() -> impl IntoView {
                 {startup.view("own-startup", "How long does it take to wake?", "The extra wait of the first request after a quiet spell.", known.into_any())}
                 <p class="message" role="alert">{move || problem.get().map(|problem| sentence(&problem))}</p>
                 <div class="actions">
-                    <p class="hint">"The rest starts at usual values, which you can change. Nothing leaves your browser."</p>
+                    <p class="hint">
+                        {move || replaces_work.get().then_some("This replaces the scenario on screen, and can be undone. ")}
+                        "The rest starts at usual values, which you can change. Nothing leaves your browser."
+                    </p>
                     <button class="primary">"Show my answer"</button>
                 </div>
             </form>

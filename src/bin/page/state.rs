@@ -254,7 +254,7 @@ impl State {
     fn take(self, source: Source, mut edited: Workspace) {
         let notice = edited.take_notice();
         let goes_on = matches!(source, Source::Drag(_)) && source == *self.last_source.read_value();
-        if (notice.is_some() || !goes_on) && notice != *self.notice.read_untracked() {
+        if notice.is_some() || !goes_on {
             self.notice.set(notice);
         }
         self.last_source.set_value(source);

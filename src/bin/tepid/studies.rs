@@ -223,7 +223,7 @@ fn sureness_lines(sureness: &Sureness) -> Vec<String> {
 
 fn advice_lines(advice: &Advice) -> Vec<String> {
     if advice.findings.is_empty() {
-        return vec![format!("None of the usual fixes makes “{}” cheaper or faster.", advice.option)];
+        return vec![advice.all_clear()];
     }
     let describe = |(tip, place): (&tepid::study::advice::Tip, u32)| {
         let set = serde_json::Value::from(tip.fix.set.clone());

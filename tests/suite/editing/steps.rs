@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tepid::platform::PlatformKind::{self, AppEngine, CloudRun, Lambda, Server};
 use tepid::scenario::Scope::{self, Base};
-use tepid::scenario::{Document, Scenario, gallery, link, yaml};
+use tepid::scenario::{Document, Scenario, Variant, gallery, link, yaml};
 use tepid::study::answer;
 use tepid::traffic::ShapeKind;
 use tepid::workspace::{Entry, Workspace};
@@ -225,6 +225,9 @@ fn a_bare_number_is_in_the_unit_that_its_field_shows() {
     for (scope, path, typed, understood) in [
         (Base, "app.startup", "6", "6 s"),
         (Base, "app.duration", "240", "240 ms, p99 800 ms"),
+        (Base, "app.startup", "800", "800 ms"),
+        (Base, "target.p95", "500", "500 ms"),
+        (Base, "target.p95", "2", "2 s"),
         (Base, "app.cpu_share", "80", "80%"),
         (Base, "app.cpu_share", "0.5", "0.5%"),
         (Base, "app.memory", "300", "300 MiB"),
@@ -259,6 +262,37 @@ fn a_slider_that_is_dragged_away_and_back_leaves_the_spread_as_it_was() {
     let mut work = opening();
     ["7ms", "0s", "9ms", "25s", "120ms"].into_iter().for_each(|stop| work.slide(Base, "app.duration", stop));
     assert_eq!(work.document(), &gallery::opening());
+}
+
+#[test]
+fn a_slow_end_that_was_typed_stays_and_any_other_moves_with_a_notice() {
+    let mut work = opening();
+    enter(&mut work, Base, "app.duration", "60");
+    assert_eq!(work.take_notice().unwrap(), "The slow end of “Typical request” moves with it, to 200 ms.");
+    work.type_in(Base, "app.duration", Entry::SlowEnd, "2 s");
+    ["20ms", "5s", "30ms"].into_iter().for_each(|stop| work.slide(Base, "app.duration", stop));
+    enter(&mut work, Base, "app.duration", "40");
+    assert_eq!((shown(&work, Base, "app.duration").unwrap().as_str(), work.take_notice()), ("40 ms, p99 2 s", None));
+}
+
+#[test]
+fn a_typo_does_not_move_into_a_field_that_means_something_else() {
+    let mut work = opening();
+    enter(&mut work, Base, "traffic.users.rate", "7oo");
+    work.reshape("users", ShapeKind::Poisson);
+    assert_eq!(work.typos().count(), 0);
+}
+
+#[test]
+fn an_option_that_is_named_after_its_platform_takes_the_next_ones_name() {
+    let mut work = opening();
+    work.add_option(Variant::new("Cloud Run", json!({"platform": {"kind": "cloud-run", "memory": "2GiB"}})));
+    let before = work.document().clone();
+    work.move_to(Scope::Option(4), Lambda);
+    assert_eq!(names(work.document())[4], "AWS Lambda");
+    assert_says(&work.take_notice().unwrap(), "AWS Lambda starts at the nearest size");
+    work.move_to(Scope::Option(4), CloudRun);
+    assert_eq!(work.document(), &before);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::browser::callback;
 use crate::state::State;
 
 /// Below this share of its height a chart says too little.
-const LOWEST: f64 = 0.4;
+const LOWEST: f64 = 0.36;
 const STEP: f64 = 0.02;
 /// On a phone the charts are scrolled to in any case.
 const NARROWEST_WINDOW: f64 = 860.0;

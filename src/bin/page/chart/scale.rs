@@ -8,15 +8,22 @@ pub struct Scale {
     values: (f64, f64),
     pub pixels: (f64, f64),
     is_log: bool,
+    /// Added to each value before its logarithm is taken, so that zero has a place.
+    shift: f64,
 }
 
 impl Scale {
     pub fn linear(values: (f64, f64), pixels: (f64, f64)) -> Self {
-        Self { values, pixels, is_log: false }
+        Self { values, pixels, is_log: false, shift: 0.0 }
     }
 
     pub fn log((low, high): (f64, f64), pixels: (f64, f64)) -> Self {
-        Self { values: (low.ln(), high.ln()), pixels, is_log: true }
+        Self { values: (low.ln(), high.ln()), pixels, is_log: true, shift: 0.0 }
+    }
+
+    /// From zero: straight up to about `knee`, and logarithmic above.
+    pub fn log_from_zero(knee: f64, high: f64, pixels: (f64, f64)) -> Self {
+        Self { shift: knee, ..Self::log((knee, high + knee), pixels) }
     }
 
     pub fn time((from, to): (Time, Time), pixels: (f64, f64)) -> Self {
@@ -25,7 +32,7 @@ impl Scale {
 
     /// Values outside the scale land on its ends.
     pub fn pixel(&self, value: f64) -> f64 {
-        let value = if self.is_log { value.max(f64::MIN_POSITIVE).ln() } else { value };
+        let value = if self.is_log { (value + self.shift).max(f64::MIN_POSITIVE).ln() } else { value };
         let share = ((value - self.values.0) / (self.values.1 - self.values.0)).clamp(0.0, 1.0);
         self.pixels.0 + share * (self.pixels.1 - self.pixels.0)
     }

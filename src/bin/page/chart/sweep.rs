@@ -46,12 +46,25 @@ pub fn label_stops(stops: &[Stop], painter: &Painter, (first_x, y): (f64, f64), 
     }
 }
 
+/// Whether a straight axis would press half of the costs against its foot.
+fn is_mostly_flat(costs: Vec<f64>) -> bool {
+    let dearest = costs.iter().copied().fold(0.0, f64::max);
+    dearest > 100.0 && 2 * costs.iter().filter(|cost| **cost < dearest / 20.0).count() > costs.len()
+}
+
 pub fn draw(sweep: &Sweep, measure: Measure, painter: &Painter) {
     let axis = &sweep.axes[0];
     let value = |it: &Figures| if let Measure::Cost = measure { it.cost } else { it.latency_ms };
     let values = || sweep.points.iter().flat_map(|point| point.options.iter().flatten()).map(value);
     let upward = (painter.height - 24.0, 16.0);
     let y = match measure {
+        Measure::Cost if is_mostly_flat(values().collect()) => {
+            let decades = values().fold(1.0, f64::max).log10().ceil() as i32;
+            let ticks: Vec<f64> = [0.0].into_iter().chain((0..=decades).map(|power| 10f64.powi(power))).collect();
+            let scale = Scale::log_from_zero(0.2, ticks[ticks.len() - 1], upward);
+            painter.grid(&scale, &ticks, dollars);
+            scale
+        }
         Measure::Cost => {
             let ticks = round_ticks(values().fold(0.0, f64::max), 4, 0.01);
             let scale = Scale::linear((0.0, ticks[ticks.len() - 1]), upward);

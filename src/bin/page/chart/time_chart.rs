@@ -91,7 +91,9 @@ impl TimeChart {
         let (from, to) = frame.window;
         let bucket = frame.series.bucket_at(from + (to - from).scaled(share));
         let buckets = Buckets(bucket..bucket + 1);
-        let figures = (self.figures)(frame, &buckets).into_iter();
+        // A phone has room for about four.
+        let figures = (self.figures)(frame, &buckets).into_iter().enumerate();
+        let figures = figures.filter(|(index, (_, figure))| *index == 0 || figure != "0").map(|(_, it)| it);
         figures.fold(clock(frame, &buckets), |text, (name, it)| format!("{text} · {} {it}", name.to_lowercase()))
     }
 

@@ -153,7 +153,7 @@ pub fn Timeline(
             </div>
         </div>
         <p class="hint" hidden=as_tables>
-            {move || if is_pieced.get() { "Drag to zoom. This traffic is heavy, so the charts repeat the windows that were played, and have no finer detail. " } else { "Drag across the charts to zoom, down to single instances." }}
+            {move || if is_pieced.get() { "Drag to zoom. This traffic is heavy, so the charts repeat the windows that were played, and have no finer detail. " } else { "This is one random stretch, and the table the mean month. Drag to zoom, down to single instances." }}
             <button class="link" hidden=move || !is_pieced.get() on:click=move |_| state.is_exact.set(true)>"Run it exactly"</button>
             <span class="keys">" Or use the keys ← → + − 0."</span>
         </p>

@@ -10,6 +10,7 @@ mod text;
 mod traffic;
 
 use leptos::prelude::*;
+use serde_json::Value;
 use tepid::backend::BackendKind;
 use tepid::knob::Kind;
 use tepid::platform::PlatformKind;
@@ -33,6 +34,7 @@ pub const SETTINGS: &str = "settings";
 pub fn Form() -> impl IntoView {
     let is_open = RwSignal::new(false);
     let base = Place::new(Scope::Base);
+    let [measured_on, measured_elsewhere] = measured_elsewhere(base.state);
     view! {
         <aside id=SETTINGS tabindex="-1" class="knobs" class:open=is_open aria-label="Settings">
             <button class="handle" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>
@@ -40,10 +42,11 @@ pub fn Form() -> impl IntoView {
             </button>
             <div class="groups">
                 <Group title="Traffic"><Traffic place=base /></Group>
-                <Group title="Your app"><MeasuredElsewhere /><Fields place=base parts=vec![Part::App] /></Group>
+                <Group title="Your app">{measured_on}<Fields place=base parts=vec![Part::App] /></Group>
                 <Group title="Platform">
                     <PlatformSelect place=base />
                     <Fields place=base parts=vec![Part::Platform] />
+                    {measured_elsewhere}
                 </Group>
                 <Group title="Options to compare">
                     <Options />
@@ -62,24 +65,27 @@ fn Group(title: &'static str, children: Children) -> impl IntoView {
     view! { <section aria-label=title><h2>{title}</h2>{children()}</section> }
 }
 
-/// The app's times are not those on this size, which the folded knob alone would hide.
-#[component]
-fn MeasuredElsewhere() -> impl IntoView {
-    let state = State::get();
+/// Says that the app's times are not those on this size, which the folded knob alone would hide: in a badge by the
+/// times, and in full under the platform. Neither moves a slider by appearing.
+fn measured_elsewhere(state: State) -> [AnyView; 2] {
     let sizes = Memo::new(move |_| state.workspace.read().measured_elsewhere());
-    let take_as_they_are =
-        move |_| state.edit(|workspace| workspace.set(Scope::Base, MEASURED_ON, serde_json::Value::Null));
-    move || {
+    let badge = move || {
+        let text = format!("measured on {} vCPU", significant(sizes.get()?[0].0, 2));
+        Some(view! { <span class="badge by-heading">{text}</span> })
+    };
+    let take_as_they_are = move |_| state.edit(|workspace| workspace.set(Scope::Base, MEASURED_ON, Value::Null));
+    let in_full = move || {
         let [measured, own] = sizes.get()?;
         let effect = if own > measured { "shorter" } else { "longer" };
         let [measured, own] = [measured, own].map(|cpu| significant(cpu.0, 2));
         Some(view! {
-            <p class="hint measured">
-                {format!("These times are for {measured} vCPU, so on this size, with {own}, they come out {effect}. ")}
+            <p class="hint scaled">
+                {format!("Your app's times were measured on {measured} vCPU. This size has {own}, so they come out {effect}. ")}
                 <button class="link" on:click=take_as_they_are>"Take them as they are"</button>
             </p>
         })
-    }
+    };
+    [badge.into_any(), in_full.into_any()]
 }
 
 /// A knob in a menu of knobs, under the name of its section.

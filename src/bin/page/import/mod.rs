@@ -191,7 +191,11 @@ impl Import {
         if let Ok(trace) = Trace::from_bytes(trace) {
             traces::keep(trace, move |is_kept| self.unkept.set(!is_kept));
         }
-        self.state.open(document);
+        self.state.open_with(|workspace| {
+            let yaml = workspace.yaml.take().filter(|_| self.keeps_scenario.get_untracked());
+            workspace.open(document);
+            workspace.yaml = yaml;
+        });
         self.close();
     }
 

@@ -3,12 +3,12 @@
 use leptos::prelude::*;
 use tepid::report::Report;
 use tepid::scenario::gallery;
-use tepid::study::{Answer, Finding, comparison};
+use tepid::study::{Answer, Finding, Table, comparison};
 
 use super::{grade, has_results, headings};
 use crate::chart::Swatch;
 use crate::state::{Refusal, Results, State, Tab};
-use crate::widgets::{cells, sentence, table};
+use crate::widgets::{sentence, table_with_help};
 
 /// Keeps each number on one line with its unit.
 fn unbroken(text: &str) -> AnyView {
@@ -45,10 +45,9 @@ pub fn Headline() -> impl IntoView {
         move |read: fn(&Results) -> &String| Memo::new(move |_| state.with_results(|results| read(results).clone()));
     let (headline, detail) = (text(|it| &it.answer.verdict.headline), text(|it| &it.answer.verdict.detail));
     let flip = move || {
-        state
-            .flip
-            .get()
-            .filter(|(document, _)| state.with_results(|it| gallery::without_words(&it.plan.document) == *document))
+        state.flip.get().filter(|(document, _)| {
+            state.with_results(|it| gallery::without_words(&it.plan.document) == gallery::without_words(document))
+        })
     };
     let detail =
         Memo::new(move |_| flip().map_or_else(|| detail.get(), |(_, flip)| format!("{} {flip}", detail.get())));
@@ -101,6 +100,7 @@ pub fn options_table(
 ) -> AnyView {
     let (figures, has_several_platforms) = (comparison(reports), answer.platforms().len() > 1);
     let headings: Vec<_> = headings(&figures).into_iter().chain(actions.map(|(heading, _)| heading.into())).collect();
+    let labels = figures.headings.clone();
     let row = |(option, (report, figures)): (usize, (&Report, Vec<String>))| {
         let wins = verdict.winner == Some(option);
         let miss = report.target.misses.first();
@@ -119,7 +119,7 @@ pub fn options_table(
                     // Among a scenario's own options, the verdict and the mark above tell why one lost.
                     {actions.and(verdict.reasons[option].clone()).map(|reason| view! { <small class="reason">{reason}</small> })}
                 </th>
-                {cells(figures)}
+                {figures.into_iter().zip(&labels).map(|(text, label)| view! { <td data-label=*label>{text}</td> }).collect_view()}
                 {actions.map(|(_, action)| view! { <td class="action">{action(option)}</td> })}
             </tr>
         }
@@ -135,7 +135,7 @@ pub fn options_table(
         };
         rows.insert(rows.len().min(*position), row.into_any());
     }
-    table(label.into(), headings, rows.into_any())
+    table_with_help(label.into(), headings, Table::meaning_of, rows.into_any())
 }
 
 #[component]

@@ -27,11 +27,11 @@ pub fn WhyExpensive() -> impl IntoView {
         }
     };
     let findings = move || {
-        study.result.get().map(|Advice { option, findings, .. }| match findings.is_empty() {
-            true => {
-                view! { <p>{format!("None of the usual fixes makes “{option}” cheaper or faster.")}</p> }.into_any()
+        study.result.get().map(|advice: Advice| match advice.findings.is_empty() {
+            true => view! { <p>{advice.all_clear()}</p> }.into_any(),
+            false => {
+                view! { <ol class="findings">{advice.findings.into_iter().map(finding).collect_view()}</ol> }.into_any()
             }
-            false => view! { <ol class="findings">{findings.into_iter().map(finding).collect_view()}</ol> }.into_any(),
         })
     };
     view! {

@@ -1,7 +1,6 @@
 //! Explore a knob: every option along one, or the winner over two.
 
 use leptos::prelude::*;
-use tepid::scenario::Variant;
 use tepid::scenario::view::Input;
 use tepid::study::sweep::{Bounds, Point, Stop, Sweep, apply, bound, sweep, sweepable};
 use tepid::units::{Money, spelled_ms};
@@ -112,8 +111,9 @@ fn point_button(sweep: &Sweep, point: Option<&Point>) -> AnyView {
         state.edit(|workspace| {
             let mut copy = None;
             workspace.change(|document| copy = apply(document, &moves));
-            let is_new = |copy: &Variant| state.options.read_untracked().iter().all(|it| it.set != copy.set);
-            copy.filter(is_new).into_iter().for_each(|copy| workspace.add_option(copy));
+            if let Some(copy) = copy.filter(|copy| workspace.document().option_like(copy).is_none()) {
+                workspace.add_option(copy);
+            }
         });
     };
     let is_current = sweep.axes.iter().zip(&point.at).all(|(axis, stop)| axis.nearest_to_current() == Some(stop));

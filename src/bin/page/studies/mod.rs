@@ -93,7 +93,7 @@ fn add_as_option(variant: Variant) -> AnyView {
     let (state, variant) = (State::get(), StoredValue::new(variant));
     let obstacle = Memo::new(move |_| {
         let (options, variant) = (state.options.read(), variant.read_value());
-        match options.iter().find(|it| it.set == variant.set) {
+        match state.document.read().option_like(&variant) {
             Some(same) if same.name == variant.name => Some("Added".into()),
             Some(same) => Some(format!("Same as “{}”", same.name)),
             None => (options.len() >= MAX_OPTIONS).then(|| format!("{MAX_OPTIONS} options are the most")),

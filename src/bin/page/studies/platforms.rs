@@ -1,6 +1,7 @@
 //! The button that compares platforms, which has to find each one's best setup first.
 
 use leptos::prelude::*;
+use tepid::platform::PlatformKind;
 use tepid::study::search::compare_platforms;
 
 use super::Study;
@@ -14,7 +15,14 @@ pub fn ComparePlatforms() -> impl IntoView {
     let state = State::get();
     let study = Study::kept(&SETUP, move |workers, document, _| async move {
         let variants = compare_platforms(&workers, &document).await?;
-        state.edit(|workspace| workspace.change(|document| document.set_variants(&variants)));
+        let is_missing =
+            |kind: &&PlatformKind| !kind.about().historical && variants.iter().all(|it| it.name != kind.label());
+        state.edit(|workspace| {
+            workspace.change(|document| document.set_variants(&variants));
+            for kind in PlatformKind::ALL.iter().filter(is_missing) {
+                workspace.tell(format!("{} has no size that can run this app.", kind.label()));
+            }
+        });
         Ok(())
     });
     let label = move || match study.is_running() {

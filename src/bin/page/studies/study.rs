@@ -144,7 +144,7 @@ impl<R: Clone + Send + Sync> Study<R> {
         self.progress.set(0.0);
         let (workers, turn) = (Workers::new(self.progress, subject.is_exact), self.turn.get_value());
         self.workers.set_value(Some(workers.clone()));
-        let document = subject.document.clone();
+        let document = self.state.plan.get_untracked().map_or(subject.document.clone(), |plan| plan.document);
         let take = move |result: &R, is_whole: bool| {
             if self.turn.get_value() == turn {
                 self.result.set(Some(result.clone()));
@@ -188,7 +188,7 @@ impl<R: Clone + Send + Sync> Study<R> {
         failure.into_any()
     }
 
-    /// The standing of the result, the progress, and one button that stays, so that it keeps the focus.
+    /// One button that stays where it is, and a line under it with the progress and the standing of the result.
     pub fn controls(self, action: &'static str) -> AnyView {
         let standing = move || match self.result.read().is_some() {
             true if self.is_outdated() => Some("Out of date: for earlier settings"),
@@ -200,15 +200,26 @@ impl<R: Clone + Send + Sync> Study<R> {
             let takes = Some(self.takes()).filter(|takes| is_due() && *takes > ASK_ABOVE)?;
             Some(format!("It may take {}.", takes.roughly()))
         };
+        // Pressing it commits a field, which may start a run before the click. It does what it said when pressed.
+        let said_cancel = StoredValue::new(None);
+        let on_click = move |_| match said_cancel.write_value().take() {
+            Some(false) => self.start(),
+            Some(true) => self.stop(Stage::Idle),
+            None => self.start_or_cancel(),
+        };
         view! {
             <div class="study-controls">
-                <span aria-live="polite">{move || standing().map(|text| view! { <span class="badge">{text}</span> })}</span>
-                <progress aria-label=action hidden=move || !self.is_running() value=move || self.progress.get() />
-                <button class:primary=is_due disabled=move || self.subject.read().is_none() on:click=move |_| self.start_or_cancel()>
+                <button class:primary=is_due disabled=move || self.subject.read().is_none() on:click=on_click
+                    on:pointerdown=move |_| said_cancel.set_value(Some(untrack(|| self.is_running())))
+                    on:keydown=move |_| said_cancel.set_value(None)>
                     {move || if self.is_running() { "Cancel" } else { action }}
                 </button>
-                <span class="hint">{warning}</span>
-                {self.failure()}
+                <div class="standing">
+                    <progress aria-label=action hidden=move || !self.is_running() value=move || self.progress.get() />
+                    <span aria-live="polite">{move || standing().map(|text| view! { <span class="badge">{text}</span> })}</span>
+                    <span class="hint">{warning}</span>
+                    {self.failure()}
+                </div>
             </div>
         }
         .into_any()

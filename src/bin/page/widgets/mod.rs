@@ -8,7 +8,7 @@ mod table;
 pub use dialog::Dialog;
 pub use remove::remove_button;
 pub use select::{Entry, Select};
-pub use table::{Rows, cells, table, text_table};
+pub use table::{Rows, cells, table, table_with_help, text_table};
 
 /// A message from the library, with a capital and a full stop.
 pub fn sentence(message: &str) -> String {

@@ -9,11 +9,21 @@ pub type Rows = Vec<Vec<String>>;
 const MOST_BESIDE_A_NAME: usize = 2;
 
 pub fn table(label: String, headings: Vec<String>, rows: AnyView) -> AnyView {
+    table_with_help(label, headings, |_| None, rows)
+}
+
+/// `help` gives a heading's tooltip.
+pub fn table_with_help(
+    label: String,
+    headings: Vec<String>,
+    help: fn(&str) -> Option<&'static str>,
+    rows: AnyView,
+) -> AnyView {
     let figures = headings.len().saturating_sub(1);
     view! {
         <div class="scroller" tabindex="0" role="group" aria-label=label style:--figures=figures.to_string()>
             <table class:stacks={figures > MOST_BESIDE_A_NAME}>
-                <thead><tr>{headings.into_iter().map(|heading| view! { <th scope="col">{heading}</th> }).collect_view()}</tr></thead>
+                <thead><tr>{headings.into_iter().map(|heading| view! { <th scope="col" title=help(&heading)>{heading.clone()}</th> }).collect_view()}</tr></thead>
                 <tbody>{rows}</tbody>
             </table>
         </div>

@@ -53,10 +53,14 @@ impl Worker {
         if order.options.is_empty() {
             return Ok(());
         }
-        let id = order.id;
+        let (id, is_trial) = (order.id, order.trial.is_some());
         match Job::new(order, &mut self.held) {
             Ok(job) => self.job = Some(job),
-            Err(problem) => send(&Reply::Failed { id, option: None, message: problem.to_string() })?,
+            Err(problem) => {
+                // A study says which option it was.
+                let message = if is_trial { problem.message } else { problem.to_string() };
+                send(&Reply::Failed { id, option: None, message })?;
+            }
         }
         self.work()
     }
