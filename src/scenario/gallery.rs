@@ -20,7 +20,7 @@ const VIEWS: [(&str, &str); 8] = [
     ("office-hours-api", "&zoom=0-604800000ms"),
     ("side-project", "&zoom=0-86400000ms"),
     ("streaming-pipeline", "&chart=lag"),
-    ("syyncc", "&zoom=0-3600000ms"),
+    ("syyncc", "&zoom=0-900000ms"),
     ("thinkthanks", "&zoom=0-86400000ms"),
     ("thinkthanks-churn", "&zoom=0-14400000ms"),
 ];

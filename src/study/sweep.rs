@@ -9,6 +9,7 @@ use crate::knob::{Knob, Problem, text_of, unknown};
 use crate::report::{Precision, Report};
 use crate::scenario::{Document, Field, Scenario, Scope, Variant};
 use crate::sort::sort_by;
+use crate::units::Unit;
 use crate::workspace::varying::Varying;
 
 const POINTS_ON_A_LINE: usize = 14;
@@ -17,6 +18,9 @@ const POINTS_ON_A_MAP_SIDE: usize = 8;
 const TRIALS_AT_ONCE: usize = 8;
 /// A rough run of this many requests is of heavy traffic, for which a settled one is little surer.
 const MOST_REPLAYED: u64 = 1_000_000;
+/// Heavy traffic is slow to play. Unasked, a sweep goes past a tenth of the end of a rate's slider only as
+/// far as this many times the scenario's own rate.
+const MOST_GROWTH: f64 = 1000.0;
 /// A change of winner is narrowed down until the values on either side are within this ratio.
 const CLOSE_VALUES: f64 = 1.07;
 /// Bills within this ratio are hardly changed by warming.
@@ -176,6 +180,12 @@ fn axis(document: &Document, path: &str, bounds: &Bounds) -> Result<(Axis, &'sta
     let (knob, mut values) = (field.knob, field.knob.stops());
     let written = field.value(document.seen_by(scope).get(path));
     let measured = |text: &str| Some((knob.magnitude(&json!(text))?, text.to_owned()));
+    if let (Some(Unit::Rate), Some(own), None) =
+        (knob.unit(), knob.magnitude(&written), bounds.from.as_ref().or(bounds.to.as_ref()))
+    {
+        let most = (own * MOST_GROWTH).max(values[values.len() - 1].0 / 10.0);
+        values.retain(|(at, _)| *at <= most);
+    }
     let end = |name: &str, given: &Option<String>, own: &(f64, String)| {
         let Some(text) = given.as_deref().map(str::trim) else { return Ok(own.clone()) };
         let end = bound(document, path, text).map_err(|message| Problem::new("", format!("{name}: {message}")))?;

@@ -85,7 +85,7 @@ test("a long search shows results as they come, leaves the page usable and can b
 test("a finding's fix becomes an option that saves what was said", async ({ playground, page }) => {
   await page.goto(`${playground.url}#syyncc&tab=savings`);
   await expect(page.locator(".findings h3").first()).toHaveText("Paging by offset");
-  await expect(page.locator(".findings li").nth(2)).toContainText("Same as “Spread the tasks”");
+  await expect(page.locator(".findings li").nth(2)).toContainText("Added");
   await playground.click("Remove the option Spread the tasks");
   const { saving } = studyOf(page, "why").findings[2];
   await playground.click("Add “Spread the tasks” as an option");

@@ -261,6 +261,8 @@ fn a_sweep_reaches_a_break_even_in_heavy_traffic_and_names_its_range() {
     assert_eq!(sweep.sentences[0], "Values were tried from 1/d to 100/s. At 1/d, “Lambda” is the choice.");
     assert_within(sweep.break_evens[0].at.magnitude, 18.0, 1.0);
     assert_says(&sweep.sentences[1], "“Box” costs less than “Lambda”");
+    let light = lambda_or_box().set("traffic.users.rate: 1000/d").document();
+    assert_says(&swept(&light, "traffic.users.rate", [None, None]).unwrap().sentences[0], "from 1/d to 100/s");
     let part = swept(&document, "traffic.users.rate", [Some("3/s"), Some("7/s")]).unwrap();
     assert_eq!(part.sentences, ["At every value tried from 3/s to 7/s, “Lambda” is the choice."]);
     assert_says(&swept(&document, "traffic.users.rate", [Some("7/s"), Some("3/s")]).unwrap_err(), "must rise");

@@ -5,7 +5,7 @@ use plotters::style::text_anchor::HPos;
 use tepid::sim::{Column, Lane, Phase};
 use tepid::units::{grouped, significant};
 
-use super::painter::{GUTTER, Paint, Painter};
+use super::painter::{GUTTER, MARGINS, Paint, Painter};
 use super::scale::{Scale, round_ticks};
 use super::time_chart::{Frame, TimeChart};
 use super::{Colour, key};
@@ -82,7 +82,7 @@ pub static FLEET: TimeChart = TimeChart {
         let what = if lanes(frame).is_some() { "one lane an instance" } else { "instances" };
         format!("{}: {what}", frame.results.answer.options[frame.option].name)
     },
-    height: |frame| lanes(frame).map_or(96.0, |lanes| lanes.len().max(1) as f64 * lane_pitch(frame) + 14.0),
+    height: |frame| lanes(frame).map_or(96.0, |lanes| lanes.len().max(1) as f64 * lane_pitch(frame) + MARGINS),
     draw: |frame, painter| match lanes(frame) {
         Some(lanes) => draw_lanes(frame, lanes, painter),
         None => draw_totals(frame, painter),
@@ -135,7 +135,7 @@ fn draw_lanes(frame: &Frame, lanes: &[Lane], painter: &Painter) {
     if lanes.is_empty() {
         return painter.text("No instance in this window", (GUTTER, bottom - 12.0), HPos::Left, Colour::MUTED);
     }
-    let pitch = (painter.height - 14.0).max(2.0) / lanes.len() as f64;
+    let pitch = (painter.height - MARGINS).max(2.0) / lanes.len() as f64;
     for (index, lane) in lanes.iter().enumerate() {
         let rows = (bottom - pitch * (index + 1) as f64 + (pitch / 6.0).min(2.0), bottom - pitch * index as f64);
         if index % (LABEL_PITCH / pitch).ceil() as usize == 0 {

@@ -11,6 +11,8 @@ use super::scale::Scale;
 
 /// Room at the left for the labels of the vertical axis.
 pub const GUTTER: f64 = 48.0;
+/// Room above and below a plot together, for its outermost labels.
+pub const MARGINS: f64 = 14.0;
 const FONT_SIZE: f64 = 11.0;
 
 /// A colour and its opacity.
@@ -107,7 +109,7 @@ impl Painter<'_> {
 
     /// The room for a plot, from bottom to top, that leaves space for the outermost labels.
     pub fn upward(&self) -> (f64, f64) {
-        (self.height - 7.0, 7.0)
+        (self.height - MARGINS / 2.0, MARGINS / 2.0)
     }
 
     /// A labelled grid line at each tick or, where they are too close for that, at the first and the last.

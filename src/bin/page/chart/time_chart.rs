@@ -117,13 +117,13 @@ impl TimeChart {
     }
 
     pub fn of_option(&'static self, option: usize) -> AnyView {
-        let (state, Cursor(cursor), Fit(fit)) = (State::get(), expect_context(), expect_context());
+        let (state, Cursor(cursor), fit): (_, _, Fit) = (State::get(), expect_context(), expect_context());
         let readout = move || cursor.get().map(|share| in_frame(state, option, |frame| self.readout(frame, share)));
         view! {
             <Figure
                 title=Memo::new(move |_| in_frame(state, option, self.title))
-                height=Memo::new(move |_| in_frame(state, option, self.height) * fit.get())
-                draw=Box::new(move |painter| in_frame(state, option, |frame| (self.draw)(frame, painter)))
+                height=Memo::new(move |_| fit.lowered(in_frame(state, option, self.height)))
+                draw=Box::new(move |painter| if fit.is_ready.get() { in_frame(state, option, |frame| (self.draw)(frame, painter)) })
                 rows=Box::new(move || in_frame(state, option, |frame| self.rows(frame)))
                 aside=view! { <span class="readout">{readout}</span> }.into_any()
             />

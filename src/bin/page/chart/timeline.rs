@@ -49,11 +49,7 @@ pub fn Timeline(
     let (state, plots) = (State::get(), NodeRef::<Div>::new());
     let (cursor, drag_start) = (RwSignal::new(None), RwSignal::new(None::<f64>));
     provide_context(Cursor(cursor));
-    let fit = Fit(RwSignal::new(1.0));
-    provide_context(fit);
-    if fits_the_window {
-        fit.follow(state, plots);
-    }
+    provide_context(if fits_the_window { Fit::to_the_window(state, plots) } else { Fit::full_height() });
     let as_tables = Display::get().as_tables;
     let window = Memo::new(move |_| state.with_results(|results| visible(state, results)));
     let is_zoomed = Memo::new(move |_| state.with_results(|results| state.zoom_within(&results.plan).is_some()));
